@@ -1,0 +1,26 @@
+# One library a folder, lowest first. A folder may use only those declared before it, and
+# tools/check_includes reads the order from here.
+function(sqlore_layer name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;LINKS")
+  file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)
+  list(TRANSFORM arg_USES PREPEND sqlore_)
+  add_library(sqlore_${name} STATIC ${sources})
+  target_include_directories(sqlore_${name} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+  target_link_libraries(sqlore_${name} PUBLIC ${arg_USES} PRIVATE ${arg_LINKS})
+endfunction()
+
+sqlore_layer(base LINKS CURL::libcurl PkgConfig::utf8proc PkgConfig::xxhash)
+sqlore_layer(sql USES base)
+sqlore_layer(database USES sql LINKS SQLiteCpp)
+sqlore_layer(model USES base LINKS onnxruntime::onnxruntime OpenSSL::Crypto PkgConfig::utf8proc)
+sqlore_layer(knowledge USES sql LINKS SQLiteCpp yaml-cpp::yaml-cpp)
+sqlore_layer(search USES database model LINKS PkgConfig::utf8proc)
+sqlore_layer(tool USES database model)
+sqlore_layer(context USES knowledge search tool LINKS pantor::inja)
+sqlore_layer(feedback USES database knowledge)
+sqlore_layer(agent USES context feedback)
+sqlore_layer(sqlore USES agent LINKS yaml-cpp::yaml-cpp)
+
+target_link_libraries(sqlore_base PUBLIC fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
+target_include_directories(sqlore_search SYSTEM PRIVATE ${HNSWLIB_INCLUDE_DIR})
+add_library(sqlore::engine ALIAS sqlore_sqlore)

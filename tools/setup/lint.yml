@@ -1,0 +1,7 @@
+# The linters. `tools/dev lint` installs them into .dev/lint.
+channels:
+  - conda-forge
+dependencies:
+  - clang-tools=21
+  - clang=21
+  - shellcheck
