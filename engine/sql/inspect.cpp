@@ -1,0 +1,121 @@
+#include "sql/inspect.hpp"
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "base/text.hpp"
+#include "sql/outline.hpp"
+#include "sql/tokens.hpp"
+
+namespace sqlore {
+namespace {
+
+using Kind = Token::Kind;
+
+std::vector<std::string> once_each(std::vector<std::string> names) {
+  std::unordered_set<std::string> seen;
+  std::vector<std::string> distinct;
+  for (std::string& name : names) {
+    if (seen.insert(lower_ascii(name)).second) distinct.push_back(std::move(name));
+  }
+  return distinct;
+}
+
+bool reads_clock_at(const Tokens& tokens, std::size_t i) {
+  const Token& token = tokens[i];
+  if (token.kind == Kind::string || token.is_double_quoted()) return token.key() == "now";
+  if (token.is_any({"current_date", "current_time", "current_timestamp", "localtime",
+                    "localtimestamp", "sysdate", "systimestamp"})) {
+    return true;
+  }
+  if (!tokens[i + 1].is("(")) return false;
+  // The date functions take the present when they are given no date.
+  if (token.is("strftime")) return tokens[i + 3].is(")");
+  return token.is_any({"now", "curdate", "curtime", "getdate", "getutcdate", "sysdatetime", "today",
+                       "utc_date", "utc_timestamp", "clock_timestamp"}) ||
+         (tokens[i + 2].is(")") &&
+          token.is_any({"date", "time", "datetime", "julianday", "unixepoch", "unix_timestamp"}));
+}
+
+std::string normal_form(std::string_view sql, const Dialect& dialect, bool keep_literals) {
+  const Tokens tokens(sql, dialect);
+  std::size_t size = tokens.size();
+  while (tokens[size - 1].is(";")) --size;
+  std::string form;
+  for (std::size_t i = 0; i < size; ++i) {
+    if (i > 0) form += ' ';
+    if (tokens[i].is_literal() && !keep_literals) {
+      form += '?';
+    } else if (tokens[i].kind == Kind::word) {
+      form += tokens[i].key();
+    } else {
+      form += tokens[i].text;
+    }
+  }
+  return form;
+}
+
+}  // namespace
+
+std::vector<std::string> tables_read(std::string_view sql, const Dialect& dialect) {
+  std::vector<std::string> names;
+  for (const TableReference& table : outline_of(Tokens(sql, dialect)).tables) {
+    if (!table.is_call) names.push_back(table.written());
+  }
+  return once_each(std::move(names));
+}
+
+std::vector<std::string> names_used(std::string_view sql, const Dialect& dialect) {
+  std::vector<std::string> names;
+  for (const Token& token : Tokens(sql, dialect)) {
+    if (token.is_name()) names.push_back(token.key());
+  }
+  return once_each(std::move(names));
+}
+
+std::vector<Literal> literals_in(std::string_view sql, const Dialect& dialect) {
+  std::vector<Literal> literals;
+  for (const Token& token : Tokens(sql, dialect)) {
+    if (token.kind == Kind::string) literals.push_back({Literal::Kind::string, token.value()});
+    if (token.kind == Kind::number) literals.push_back({Literal::Kind::number, token.value()});
+  }
+  return literals;
+}
+
+bool has_parameters(std::string_view sql, const Dialect& dialect) {
+  return std::ranges::any_of(Tokens(sql, dialect),
+                             [](const Token& token) { return token.kind == Kind::parameter; });
+}
+
+bool reads_clock(std::string_view sql, const Dialect& dialect) {
+  const Tokens tokens(sql, dialect);
+  for (std::size_t i = 0; i < tokens.size(); ++i) {
+    if (reads_clock_at(tokens, i)) return true;
+  }
+  return false;
+}
+
+std::string canonical_form(std::string_view sql, const Dialect& dialect) {
+  return normal_form(sql, dialect, true);
+}
+
+std::string shape_of(std::string_view sql, const Dialect& dialect) {
+  return normal_form(sql, dialect, false);
+}
+
+std::string quote_name(std::string_view name, const Dialect& dialect) {
+  const Tokens tokens(name, dialect);
+  const Token& word = tokens[0];
+  // These are not reserved, but mean something else in some of the places where a name can stand.
+  const bool keyword = word.is_any({"cast", "cross", "current_date", "current_time",
+                                    "current_timestamp", "false", "full", "indexed", "inner",
+                                    "left", "natural", "outer", "raise", "right", "true", "with"});
+  const bool bare = word.kind == Kind::word && word.text == name && word.is_name() && !keyword;
+  return bare ? std::string(name) : enclose(name, '"');
+}
+
+std::string quote_string(std::string_view text, const Dialect& /*dialect*/) {
+  return enclose(text, '\'');
+}
+
+}  // namespace sqlore
