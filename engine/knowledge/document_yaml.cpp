@@ -1,0 +1,98 @@
+#include <sstream>
+
+#include <yaml-cpp/eventhandler.h>
+#include <yaml-cpp/exceptions.h>
+#include <yaml-cpp/parser.h>
+
+#include "base/text.hpp"
+#include "knowledge/document_builder.hpp"
+
+namespace sqlore {
+namespace {
+
+using Kind = DocumentBuilder::Kind;
+using YAML::anchor_t;
+using YAML::Mark;
+
+Problem invalid(const Mark& mark, std::string_view cause) {
+  return {.line = mark.line + 1, .message = "not valid YAML: " + shorten(cause, 200)};
+}
+
+class YamlEvents final : public YAML::EventHandler {
+ public:
+  explicit YamlEvents(DocumentBuilder& builder) : builder_(builder) {}
+
+  void OnDocumentStart(const Mark& mark) override {
+    // At a stray comma, yaml-cpp yields empty documents for ever.
+    if (mark.pos == document_start_) throw invalid(mark, "unexpected text");
+    document_start_ = mark.pos;
+  }
+  void OnDocumentEnd() override { anchors_.clear(); }
+
+  void OnNull(const Mark& mark, anchor_t anchor) override {
+    remember(anchor, builder_.add_scalar(std::nullopt, place_of(mark)));
+  }
+  void OnScalar(const Mark& mark, const std::string&, anchor_t anchor,
+                const std::string& text) override {
+    remember(anchor, builder_.add_scalar(text, place_of(mark)));
+  }
+  void OnAlias(const Mark& mark, anchor_t anchor) override {
+    const auto found = anchors_.find(anchor);
+    if (found == anchors_.end()) throw invalid(mark, "an alias lies inside its own anchor");
+    builder_.add(found->second, place_of(mark));
+  }
+
+  void OnSequenceStart(const Mark& mark, const std::string&, anchor_t anchor,
+                       YAML::EmitterStyle::value) override {
+    open(Kind::array, mark, anchor);
+  }
+  void OnMapStart(const Mark& mark, const std::string&, anchor_t anchor,
+                  YAML::EmitterStyle::value) override {
+    open(Kind::object, mark, anchor);
+  }
+  void OnSequenceEnd() override { close(); }
+  void OnMapEnd() override { close(); }
+
+ private:
+  static Place place_of(const Mark& mark) { return {.line = mark.line + 1}; }
+
+  void remember(anchor_t anchor, DocumentBuilder::NodePtr node) {
+    if (anchor != YAML::NullAnchor) anchors_[anchor] = std::move(node);
+  }
+
+  void open(Kind kind, const Mark& mark, anchor_t anchor) {
+    builder_.open(kind, place_of(mark));
+    open_anchors_.push_back(anchor);
+  }
+
+  void close() {
+    remember(open_anchors_.back(), builder_.close(0));
+    open_anchors_.pop_back();
+  }
+
+  DocumentBuilder& builder_;
+  std::unordered_map<anchor_t, DocumentBuilder::NodePtr> anchors_;
+  std::vector<anchor_t> open_anchors_;
+  int document_start_ = -1;
+};
+
+}  // namespace
+
+void parse_yaml_into(std::string_view text, DocumentBuilder& builder) {
+  // yaml-cpp lets a quote that is never closed swallow the rest of a text, but not an end marker.
+  std::istringstream input(std::string(text) + (text.ends_with('\n') ? "...\n" : "\n...\n"));
+  YamlEvents events(builder);
+  try {
+    YAML::Parser parser(input);
+    while (parser.HandleNextDocument(events)) {
+    }
+  } catch (const YAML::Exception& failure) {
+    const bool open_quote = failure.msg == YAML::ErrorMsg::DOC_IN_SCALAR;
+    Problem problem = invalid(failure.mark, open_quote ? "a quote is never closed" : failure.msg);
+    const std::size_t lines = split(text, '\n').size() - (text.ends_with('\n') ? 1 : 0);
+    problem.line = std::min(problem.line, static_cast<int>(lines));
+    throw Problem(std::move(problem));
+  }
+}
+
+}  // namespace sqlore
