@@ -15,6 +15,8 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
+constexpr std::string_view cannot_reach = "cannot reach ";
+
 template <auto release>
 struct Release {
   void operator()(auto* handle) const { release(handle); }
@@ -169,10 +171,13 @@ class Exchange {
                      fmt::format("the response is larger than {} bytes", request_.max_body_bytes));
     }
     if (code == CURLE_OK) return finish();
-    // Running out of time before the request could be sent means that nobody is there.
     long sent = 0;
     curl_easy_getinfo(easy_.get(), CURLINFO_REQUEST_SIZE, &sent);
-    return failure(code == CURLE_OPERATION_TIMEDOUT && sent > 0 ? Code::timeout : Code::network,
+    if (sent == 0 || code == CURLE_COULDNT_CONNECT) {
+      return Error{Code::network, fmt::format("{}{}: {}", cannot_reach, printable_url(request_.url),
+                                              curl_easy_strerror(code))};
+    }
+    return failure(code == CURLE_OPERATION_TIMEDOUT ? Code::timeout : Code::network,
                    curl_easy_strerror(code));
   }
 
@@ -211,6 +216,8 @@ Result<HttpResponse> send(const HttpRequest& request, const std::stop_token& sto
   idle = std::move(multi);
   return response;
 }
+
+bool is_unreachable(const Error& error) { return error.message.starts_with(cannot_reach); }
 
 std::string printable_url(const std::string& url) {
   const std::string port = url_part(url, CURLUPART_PORT);

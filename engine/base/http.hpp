@@ -41,6 +41,9 @@ struct HttpResponse {
 // query string. Proxy variables are honoured, except for loopback hosts. Safe from any thread.
 [[nodiscard]] Result<HttpResponse> send(const HttpRequest& request, const std::stop_token& stop);
 
+// Whether send failed before the request could leave: no such host, nobody listening, no TLS.
+[[nodiscard]] bool is_unreachable(const Error& error);
+
 // The URL without its user, password and query string, fit for a message.
 [[nodiscard]] std::string printable_url(const std::string& url);
 

@@ -77,6 +77,8 @@ class ChatModel {
 
   // Streams one reply, retrying what is worth retrying. Safe from any thread. Fails with
   // Code::tools_unsupported if the same request without tools would be served.
+  // on_piece may be empty. After a retry it gets only what it has not had, unless the new reply
+  // differs: then it gets a line break and the new reply from its start.
   [[nodiscard]] virtual Result<ChatReply> chat(const ChatRequest& request, const OnPiece& on_piece,
                                                const std::stop_token& stop) = 0;
 };
@@ -95,7 +97,8 @@ struct ModelSettings {
   std::string options;                         // a JSON object merged into every request, or empty
 };
 
-// Makes no request. Fails for an unknown provider, or a missing key where one is needed.
+// Makes no request. Fails with Code::configuration, or Code::bad_key if a needed key is missing.
+// The model keeps a copy of the reporter.
 [[nodiscard]] Result<std::unique_ptr<ChatModel>> open_chat_model(const ModelSettings& settings,
                                                                  const Reporter& reporter);
 

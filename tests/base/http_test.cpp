@@ -90,7 +90,15 @@ TEST(Http, NamesEachFailureWithoutTheSecretsOfTheUrl) {
     const Error error = error_of(send(request, {}));
     EXPECT_EQ(error.code, code) << error.message;
     EXPECT_THAT(error.message, Not(HasSubstr("secret")));
+    EXPECT_FALSE(is_unreachable(error));
   }
+}
+
+TEST(Http, TellsThatAServerHasGone) {
+  const std::string url = HttpServer(in_turn({{.body = "ok"}})).url();
+  const Error error = error_of(send({.url = url}, {}));
+  EXPECT_EQ(error.code, Code::network);
+  EXPECT_TRUE(is_unreachable(error));
 }
 
 TEST(Http, ReadsUrls) {
