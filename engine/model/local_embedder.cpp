@@ -16,6 +16,12 @@
 #include "model/embedders.hpp"
 #include "model/wordpiece.hpp"
 
+#ifdef __SANITIZE_ADDRESS__
+// ONNX Runtime loses 32 bytes, once, when it looks at the processor.
+extern "C" const char* __lsan_default_suppressions() { return "leak:cpuinfo_x86_linux_init"; }
+extern "C" const char* __lsan_default_options() { return "print_suppressions=0"; }
+#endif
+
 namespace sqlore::model {
 namespace {
 
