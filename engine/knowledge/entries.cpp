@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/text.hpp"
+#include "sql/inspect.hpp"
 
 namespace sqlore {
 
@@ -29,6 +30,15 @@ std::string question_key(std::string_view question) {
     text.erase(0, text.find_first_not_of(opening));
   }
   return one_line(encode_utf8(text));
+}
+
+std::string learning_key(const Learning& learning) {
+  if (!learning.is_fix()) {
+    return fmt::format("{}\n{}", one_line(learning.title), one_line(learning.description));
+  }
+  const std::string failed = canonical_form(learning.failed_sql, generic_dialect());
+  return fmt::format("fix\n{}\n{}\n{}", failed.size(), failed,
+                     canonical_form(learning.sql, generic_dialect()));
 }
 
 }  // namespace sqlore

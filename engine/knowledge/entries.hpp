@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -54,6 +55,8 @@ struct Query {
   std::string notes;
   std::vector<std::string> tables;
   std::string origin;  // "teach", "turn" or "model"; empty if written by hand
+
+  std::uint64_t question_hash = 0;  // of its question_key; set by the loader
 };
 
 struct Learning {
@@ -67,7 +70,13 @@ struct Learning {
   std::string error;       // for a fix
   std::string sql;         // SQL that works
   std::vector<std::string> tables;
-  std::string origin;  // "turn" or "model"; empty if written by hand
+  std::string origin;  // "turn", "model" or "import"; empty if written by hand
+
+  // Of its question_key and its learning_key; set by the loader.
+  std::uint64_t question_hash = 0;
+  std::uint64_t key_hash = 0;
+
+  [[nodiscard]] bool is_fix() const { return !failed_sql.empty() && !sql.empty(); }
 };
 
 // A part of a document, small enough to embed and to quote.
@@ -99,5 +108,9 @@ struct KnowledgeFile {
 
 // Equal for questions that differ only in letter case, spacing or closing punctuation.
 [[nodiscard]] std::string question_key(std::string_view question);
+
+// Equal for fixes with the same failed and working SQL, and for other learnings with the same
+// title and description.
+[[nodiscard]] std::string learning_key(const Learning& learning);
 
 }  // namespace sqlore

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <memory>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "base/result.hpp"
@@ -24,6 +26,9 @@ struct Counts {
 
 // The folder at one moment. It never changes.
 struct Snapshot {
+  Snapshot() = default;
+  explicit Snapshot(std::vector<std::shared_ptr<const KnowledgeFile>> ordered_files);
+
   // Ordered by path. A file that did not change is the same object in the next snapshot.
   std::vector<std::shared_ptr<const KnowledgeFile>> files;
 
@@ -34,6 +39,17 @@ struct Snapshot {
 
   // The queries, verified or learned, whose question_key is that of `question`.
   [[nodiscard]] std::vector<const Query*> queries_for(std::string_view question) const;
+
+  // The learnings that came of that question, and those with the same learning_key.
+  [[nodiscard]] std::vector<const Learning*> learnings_for(std::string_view question) const;
+  [[nodiscard]] std::vector<const Learning*> learnings_like(const Learning& learning) const;
+
+ private:
+  template <typename Entry>
+  using ByHash = std::vector<std::pair<std::uint64_t, const Entry*>>;  // sorted by hash
+  ByHash<Query> queries_by_question_;
+  ByHash<Learning> learnings_by_question_;
+  ByHash<Learning> learnings_by_key_;
 };
 
 struct Saved {
@@ -44,7 +60,8 @@ struct Saved {
 };
 
 // A knowledge folder on disk, which need not exist yet. Safe from any thread, and beside other
-// processes.
+// processes. A save does not walk the folder: it knows the last snapshot, what was saved since, and
+// the files under the names that it would give.
 class Folder {
  public:
   explicit Folder(std::filesystem::path root);
@@ -62,7 +79,8 @@ class Folder {
   Result<Saved> save_learning(const Learning& learning);
 
   // Writes to queries/ and removes every other query for that question that names the same
-  // connection or none, from whatever file holds it.
+  // connection or none, from whatever file holds it. Also removes the fixes that turns saved for
+  // that question, unless they lead to this SQL.
   Result<Saved> save_verified(const Query& query);
 
  private:
