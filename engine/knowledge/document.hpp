@@ -17,7 +17,7 @@ enum class Syntax { json, yaml };
 // Where a value stands in its text.
 struct Place {
   int line = 0;          // from 1; for a member of an object, the line of its key
-  std::size_t end = 0;   // JSON only: the offset just past an object, an array or a string
+  std::size_t end = 0;   // JSON only: the offset just past a member or an item
   std::size_t open = 0;  // JSON only: the offset just past the opening bracket
 };
 

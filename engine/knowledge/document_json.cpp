@@ -21,9 +21,9 @@ class JsonEvents final : public nlohmann::json_sax<Json> {
 
   bool null() override { return scalar(std::nullopt); }
   bool boolean(bool value) override { return scalar(value ? "true" : "false"); }
-  bool number_integer(number_integer_t value) override { return scalar(std::to_string(value)); }
-  bool number_unsigned(number_unsigned_t value) override { return scalar(std::to_string(value)); }
-  bool number_float(number_float_t, const string_t& text) override { return scalar(text); }
+  bool number_integer(number_integer_t value) override { return number(std::to_string(value)); }
+  bool number_unsigned(number_unsigned_t value) override { return number(std::to_string(value)); }
+  bool number_float(number_float_t, const string_t& text) override { return number(text); }
   bool string(string_t& text) override { return scalar(text); }
   bool key(string_t& text) override { return scalar(text); }
   bool binary(binary_t&) override { return false; }
@@ -50,6 +50,14 @@ class JsonEvents final : public nlohmann::json_sax<Json> {
 
   bool scalar(std::optional<std::string> text) {
     builder_.add_scalar(std::move(text), here());
+    return true;
+  }
+
+  // The parser has read one byte more, to find where the number ends.
+  bool number(std::string text) {
+    Place place = here();
+    --place.end;
+    builder_.add_scalar(std::move(text), place);
     return true;
   }
 

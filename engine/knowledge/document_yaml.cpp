@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <sstream>
 
 #include <yaml-cpp/eventhandler.h>
@@ -16,6 +17,17 @@ using YAML::Mark;
 
 Problem invalid(const Mark& mark, std::string_view cause) {
   return {.line = mark.line + 1, .message = "not valid YAML: " + shorten(cause, 200)};
+}
+
+Problem explained(const YAML::Exception& failure, std::string_view text) {
+  const std::vector<std::string_view> lines =
+      split(text.substr(0, text.find_last_not_of('\n') + 1), '\n');
+  Mark mark = failure.mark;
+  mark.line = std::clamp(mark.line, 0, static_cast<int>(lines.size()) - 1);
+  const std::string_view line = lines[static_cast<std::size_t>(mark.line)];
+  if (failure.msg == YAML::ErrorMsg::DOC_IN_SCALAR) return invalid(mark, "a quote is never closed");
+  if (line.starts_with('\t')) return invalid(mark, "indent with spaces, not tabs");
+  return invalid(mark, failure.msg);
 }
 
 class YamlEvents final : public YAML::EventHandler {
@@ -87,11 +99,7 @@ void parse_yaml_into(std::string_view text, DocumentBuilder& builder) {
     while (parser.HandleNextDocument(events)) {
     }
   } catch (const YAML::Exception& failure) {
-    const bool open_quote = failure.msg == YAML::ErrorMsg::DOC_IN_SCALAR;
-    Problem problem = invalid(failure.mark, open_quote ? "a quote is never closed" : failure.msg);
-    const std::size_t lines = split(text, '\n').size() - (text.ends_with('\n') ? 1 : 0);
-    problem.line = std::min(problem.line, static_cast<int>(lines));
-    throw Problem(std::move(problem));
+    throw explained(failure, text);
   }
 }
 

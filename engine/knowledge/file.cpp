@@ -120,6 +120,7 @@ KnowledgeFile parse_file(std::string path, std::string_view text) {
   if (format.syntax) {
     ParsedDocument parsed = parse_document(text, *format.syntax);
     file.problems = std::move(parsed.problems);
+    if (trim(text).empty()) file.problems.push_back({.line = 1, .message = "it is empty"});
     read_document(parsed.document, format.subfolder, file);
   } else {
     if (format.tagged_sql) read_tagged_sql(text, file);
@@ -138,7 +139,10 @@ FileText read_text(const fs::path& root, const std::string& path) {
                 Problem{path, 0, fmt::format("it is larger than {} MiB. Split it.", max_mib)}};
   }
   Result<std::string> text = read_text_file(file, max_mib << 20U);
-  if (text) return {*std::move(text)};
+  if (text) {
+    if (text->find('\n') == std::string::npos) std::ranges::replace(*text, '\r', '\n');
+    return {*std::move(text)};
+  }
   const Result<std::string> bytes = read_file(file, max_mib << 20U);
   if (!bytes) return {.problem = Problem{path, 0, bytes.error().message}};
   return {.problem = Problem{path, first_line_not_text(*bytes),

@@ -31,8 +31,14 @@ std::string_view fence_of(std::string_view line) {
 
 std::optional<Heading> hash_heading(std::string_view line) {
   const std::size_t level = line.find_first_not_of('#');
-  if (level == 0 || level > 6 || (line[level] != ' ' && line[level] != '\t')) return std::nullopt;
-  std::string_view text = trim(line.substr(level));
+  if (level == 0 || level > 6) return std::nullopt;
+  std::string_view text = line.substr(level);
+  if (text.starts_with(no_break_space)) {
+    text.remove_prefix(no_break_space.size());
+  } else if (text[0] != ' ' && text[0] != '\t') {
+    return std::nullopt;
+  }
+  text = trim(text);
   const std::string_view bare = text.substr(0, text.find_last_not_of('#') + 1);
   if (bare.ends_with(' ')) text = trim(bare);
   if (text.empty() || text.size() > max_heading_bytes) return std::nullopt;

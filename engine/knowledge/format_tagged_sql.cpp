@@ -34,6 +34,14 @@ std::optional<Kind> kind_of(const std::string& words, bool after_dashes) {
   return std::nullopt;
 }
 
+// Byte offsets stay as they are.
+std::string with_plain_spaces(std::string text) {
+  for (std::size_t at = 0; (at = text.find(no_break_space, at)) != npos;) {
+    text.replace(at, no_break_space.size(), no_break_space.size(), ' ');
+  }
+  return text;
+}
+
 std::vector<Tag> tags_in(std::string_view text) {
   std::vector<Tag> tags;
   int line = 1;
@@ -57,9 +65,10 @@ std::vector<Tag> tags_in(std::string_view text) {
 
 std::string without_dashes(std::string_view comment) {
   std::vector<std::string> lines;
-  for (std::string_view line : split(comment, '\n')) {
+  const std::string plain = with_plain_spaces(std::string(comment));
+  for (std::string_view line : split(plain, '\n')) {
     line = trim(line);
-    lines.emplace_back(line.starts_with("--") ? trim(line.substr(2)) : line);
+    lines.push_back(one_line(line.starts_with("--") ? line.substr(2) : line));
   }
   return std::string(trim(join(lines, "\n")));
 }
@@ -67,7 +76,7 @@ std::string without_dashes(std::string_view comment) {
 class Blocks {
  public:
   Blocks(std::string_view text, KnowledgeFile& file)
-      : text_(text), tags_(tags_in(text)), file_(file) {}
+      : text_(text), tags_(tags_in(with_plain_spaces(std::string(text)))), file_(file) {}
 
   std::vector<ByteRange> read() {
     std::vector<ByteRange> ranges;

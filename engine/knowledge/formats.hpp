@@ -12,6 +12,9 @@
 // what can be derived (ids, a query's tables, hashes) to parse_file.
 namespace sqlore {
 
+// Text that was copied from a web page has it in place of spaces.
+constexpr std::string_view no_break_space = "\u00A0";
+
 void read_tables(Reading& reading);
 void read_business(Reading& reading);
 void read_queries(Reading& reading);
