@@ -30,6 +30,21 @@ Problem explained(const YAML::Exception& failure, std::string_view text) {
   return invalid(mark, failure.msg);
 }
 
+// yaml-cpp reads all of a bracketed value before its first event, at 200 bytes a bracket. The
+// bound is far above the builder's, as brackets in quoted text count too.
+void refuse_runaway_brackets(std::string_view text) {
+  constexpr int max_open = 10'000;
+  int open = 0;
+  int line = 1;
+  for (const char c : text) {
+    if (c == '\n') ++line;
+    if (c == ']' || c == '}' || c == ')') open = std::max(0, open - 1);
+    if ((c == '[' || c == '{') && ++open > max_open) {
+      throw Problem{.line = line, .message = "values nest deeper than 100 levels"};
+    }
+  }
+}
+
 class YamlEvents final : public YAML::EventHandler {
  public:
   explicit YamlEvents(DocumentBuilder& builder) : builder_(builder) {}
@@ -91,6 +106,7 @@ class YamlEvents final : public YAML::EventHandler {
 }  // namespace
 
 void parse_yaml_into(std::string_view text, DocumentBuilder& builder) {
+  refuse_runaway_brackets(text);
   // yaml-cpp lets a quote that is never closed swallow the rest of a text, but not an end marker.
   std::istringstream input(std::string(text) + (text.ends_with('\n') ? "...\n" : "\n...\n"));
   YamlEvents events(builder);

@@ -25,6 +25,10 @@ bool is_spelling_of(std::string_view written, std::string_view known) {
   }
 }
 
+bool is_any_of(std::string_view written, Keys keys) {
+  return std::ranges::any_of(keys, [&](auto key) { return is_spelling_of(written, key); });
+}
+
 const Json::object_t& members_of(const Json& value) {
   static const Json::object_t none;
   return value.is_object() ? value.get_ref<const Json::object_t&>() : none;
@@ -55,9 +59,7 @@ std::vector<const Json*> values_of(const Json& object, Keys keys) {
 }
 
 bool has_only(const Json& value, Keys keys) {
-  const auto is_known = [&](const auto& member) {
-    return std::ranges::any_of(keys, [&](auto key) { return is_spelling_of(member.first, key); });
-  };
+  const auto is_known = [&](const auto& member) { return is_any_of(member.first, keys); };
   return !members_of(value).empty() && std::ranges::all_of(members_of(value), is_known);
 }
 
@@ -155,9 +157,12 @@ void Reading::for_each_entry(Keys wrappers, Keys marks, const Visit& visit) cons
   const auto always = [](const Json&) { return true; };
   for_each_item(document.root(), always, [&](const Item& top) {
     if (!understands(top.value)) return;
-    std::vector<const Json*> collections = values_of(top.value, wrappers);
-    std::erase_if(collections, [](const Json* value) { return value->is_string(); });
-    if (collections.empty() && !has_only(top.value, wrappers)) return visit(top);
+    // A wrapper may be empty, which YAML spells as null, and may stand beside a name for the file.
+    const auto wraps = [&](const auto& member) {
+      return is_any_of(member.first, wrappers) &&
+             (member.second.is_structured() || (member.second.is_null() && !is_entry(top.value)));
+    };
+    if (std::ranges::none_of(members_of(top.value), wraps)) return visit(top);
     for (const Json* collection : values_of(top.value, wrappers)) {
       for_each_item(*collection, is_entry, [&](const Item& item) {
         if (understands(item.value)) visit(item);

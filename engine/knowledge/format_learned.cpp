@@ -25,7 +25,9 @@ using Members = std::initializer_list<std::pair<const char*, Json>>;
 std::string file_of(Members members) {
   Json object{{"version", format_version}};
   for (const auto& [key, value] : members) {
-    if (!value.empty() && value != "") object[key] = value;
+    const bool is_blank =
+        value.is_string() ? value.get_ref<const std::string&>().empty() : value.empty();
+    if (!is_blank) object[key] = value;
   }
   return dump(object, 2) + '\n';
 }

@@ -58,6 +58,7 @@ TEST(Document, FaultsNameTheirLine) {
       {"a: {{name}}", "line 1: a key must be text"},
       {",", "line 1: not valid YAML"},
       {std::string(5000, '['), "line 1: values nest deeper"},
+      {std::string(8'000'000, '{'), "line 1: values nest deeper"},
       {chain, "line 100: values nest deeper"},
       {bomb, "line 16: aliases repeat"},
   };

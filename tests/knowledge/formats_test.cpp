@@ -138,6 +138,7 @@ TEST(Formats, Queries) {
        "learned||Q|Q|SELECT 1|||"},
       {"queries/a.yaml", "queries:\n  one: SELECT 1\n", "verified||one|one|SELECT 1|||"},
       {"queries/a.json", R"({"patterns":[]})", ""},
+      {"queries/a.yaml", "name: Our queries\nqueries:\n", ""},
       {"queries/a.json", "[{\"name\":\"a\"},\n{\"sql\":\"SELECT 1\"}]", "verified||a|a||||",
        ":2: skipped"},
       {"queries/a.json", R"({"version":2,"question":"Q"})", "",
