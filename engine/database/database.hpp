@@ -40,6 +40,9 @@ class CheckedQuery {
   std::vector<std::string> tables_;
   std::vector<std::string> repairs_;
   std::vector<std::string> parameters_;
+
+  struct Plan;
+  std::shared_ptr<const Plan> plan_;
 };
 
 using Parameters = std::map<std::string, Cell>;
@@ -59,9 +62,11 @@ class Database {
   // Guard, repair, paging and dry run. `max_rows` replaces the configured cap for this query.
   // An error's candidates are visible names only.
   [[nodiscard]] Result<CheckedQuery> check(std::string_view sql,
-                                           std::optional<std::size_t> max_rows = {});
+                                           std::optional<std::size_t> max_rows = {},
+                                           const std::stop_token& stop = {});
 
-  // Stops fetching at the cap, and stops the query itself at the timeout or on `stop`.
+  // Stops fetching at the cap, and stops the query itself at the timeout or on `stop`. Checks
+  // the query again if the schema has changed. Every placeholder needs a value in `parameters`.
   [[nodiscard]] Result<Rows> run(const CheckedQuery& query, const std::stop_token& stop = {},
                                  const Parameters& parameters = {});
 

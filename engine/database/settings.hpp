@@ -30,6 +30,8 @@ struct ConnectionSettings {
 struct QueryLimits {
   std::size_t max_rows = 1000;
   std::chrono::milliseconds timeout{30'000};
+  std::size_t max_cell_bytes = std::size_t{16} << 20U;
+  std::size_t max_result_bytes = std::size_t{256} << 20U;
 };
 
 }  // namespace sqlore
