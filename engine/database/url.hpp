@@ -7,7 +7,8 @@
 
 namespace sqlore {
 
-// The file that a connection's URL names. An error never repeats the URL, which may hold a password.
+// The file that a connection's URL names. An error never repeats the URL, which may hold a
+// password.
 [[nodiscard]] Result<std::filesystem::path> sqlite_path(std::string_view url);
 
 }  // namespace sqlore
