@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "context/visibility.hpp"
+#include "database/database.hpp"
+#include "knowledge/entries.hpp"
+
+namespace sqlore {
+
+struct LiveCatalog {
+  Database* database = nullptr;
+  std::shared_ptr<const Catalog> catalog;  // null while the connection is down
+
+  bool operator==(const LiveCatalog&) const = default;
+};
+
+// A live table with what the folder says of it. Descriptions are merged into the comments.
+struct KnownTable : Table {
+  std::string connection;
+  const Dialect* dialect = nullptr;
+  std::vector<std::string> relationships;
+  std::vector<std::string> use_cases;
+  std::vector<std::string> notes;
+  std::vector<Source> sources;  // of its table notes
+};
+
+// All that may be shown of the tables of every connection. It never changes.
+class Schema {
+ public:
+  // With no connection at all, the notes alone describe the tables.
+  Schema(std::span<const LiveCatalog> catalogs, std::span<const TableNote* const> notes);
+
+  // By connection, then by name.
+  [[nodiscard]] const std::vector<KnownTable>& tables() const { return tables_; }
+  [[nodiscard]] const Visibility& visibility() const { return visibility_; }
+
+  // Notes on tables that no connection has.
+  [[nodiscard]] const std::vector<std::string>& orphaned_notes() const { return orphaned_notes_; }
+
+  // The positions of the tables so named, in `connection` or, if that is empty, in any.
+  [[nodiscard]] std::vector<std::size_t> find(std::string_view connection,
+                                              std::string_view table) const;
+
+ private:
+  void add(std::string_view connection, const Dialect& dialect, const Table& table);
+  void merge(const TableNote& note, KnownTable& table) const;
+  [[nodiscard]] bool may_show(std::string_view text, const KnownTable& table) const;
+
+  std::vector<KnownTable> tables_;
+  std::unordered_map<std::string, std::vector<std::size_t>> by_name_;
+  std::vector<std::string> orphaned_notes_;
+  Visibility visibility_;
+};
+
+}  // namespace sqlore
