@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "knowledge/conversations.hpp"
+#include "model/chat.hpp"
+
+namespace sqlore {
+
+// The messages of one turn: earlier turns, the question, and the model's steps so far.
+class Transcript {
+ public:
+  Transcript(std::span<const StoredTurn> history, std::string_view question);
+
+  // A reply of the model and all that it was answered with.
+  void add_step(std::vector<Message> step);
+
+  // Sheds the least useful parts until it fits: old turns, the results of old steps, old steps,
+  // and the last turn. The question and the last step always stay.
+  void fit(std::size_t tokens);
+
+  [[nodiscard]] std::size_t tokens() const;
+  [[nodiscard]] std::vector<Message> messages() const;
+
+ private:
+  using Exchange = std::vector<Message>;  // kept or dropped whole, so that every call has a result
+
+  bool blank_an_old_result();
+
+  std::vector<Exchange> history_;
+  Message question_;
+  std::vector<Exchange> steps_;
+};
+
+}  // namespace sqlore
