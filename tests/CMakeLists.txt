@@ -24,6 +24,11 @@ include(GoogleTest)
 add_compile_options(-O0)
 target_compile_options(test_support PRIVATE -O0)
 
-foreach(layer base sql database model knowledge search tool context feedback agent sqlore)
+foreach(layer base sql database model knowledge search tool agent sqlore)
   sqlore_tests(${layer} sqlore_${layer})
 endforeach()
+
+sqlore_tests(cli sqlore::engine)
+add_dependencies(cli_tests sqlore)
+target_compile_definitions(cli_tests PRIVATE
+  SQLORE_PROGRAM="$<TARGET_FILE:sqlore>" SQLORE_SOURCE="${PROJECT_SOURCE_DIR}")
