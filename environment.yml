@@ -1,6 +1,7 @@
 # What sqlore needs to build and test. tools/dev installs it into .dev/env.
 channels:
   - conda-forge
+  - nodefaults
 dependencies:
   - gxx=15
   - sysroot_linux-64=2.28

@@ -1,6 +1,7 @@
 # The linters. `tools/dev lint` installs them into .dev/lint.
 channels:
   - conda-forge
+  - nodefaults
 dependencies:
   - clang-tools=21
   - clang=21
