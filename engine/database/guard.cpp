@@ -76,8 +76,15 @@ Status check_subqueries(const Tokens& tokens, const Outline& outline, const Poli
 class Projector {
  public:
   Projector(const Tokens& tokens, const Outline& outline) : tokens_(tokens), outline_(outline) {
+    for (const TableReference& table : outline.tables) {
+      if (!table.after_in) ++tables_in_scope_[table.scope];
+    }
     for (std::size_t i = 0; i < tokens.size(); ++i) {
-      if (tokens[i].is_name()) names_.insert(tokens[i].key());
+      if (tokens[i - 1].is(".")) {
+        qualified_.emplace(tokens[i - 2].key(), tokens[i].key());
+      } else if (tokens[i].is_name() && !is_alias(tokens, i)) {
+        unqualified_.emplace(outline.scope_of[i], tokens[i].key());
+      }
       if (tokens[i].is("*") && tokens[i - 1].is_any({"select", "distinct", "all", ",", "."})) {
         starred_scopes_.insert(outline.scope_of[i]);
       }
@@ -85,8 +92,10 @@ class Projector {
   }
 
   Status project(const TableReference& table, const Access& access) {
+    const Result<std::string> columns = visible_columns(table, access);
+    if (!columns) return columns.error();
     const std::string_view written = tokens_.text(table.first, table.last);
-    std::string text = fmt::format("(SELECT {} FROM {})", visible_columns(table, access), written);
+    std::string text = fmt::format("(SELECT {} FROM {})", *columns, written);
     if (table.alias.empty() && !table.after_in) {
       text += fmt::format(" AS {}", enclose(table.name, '"'));
     }
@@ -123,17 +132,30 @@ class Projector {
   }
 
  private:
-  [[nodiscard]] std::string visible_columns(const TableReference& table,
-                                            const Access& access) const {
+  // Whether the query names an implicit column of this table. Unqualified, one needs a lone table.
+  [[nodiscard]] bool asks_for(const TableReference& table, const std::string& column) const {
+    if (table.after_in) return false;
+    return qualified_.contains({lower_ascii(table.label()), column}) ||
+           (tables_in_scope_.at(table.scope) == 1 &&
+            !outline_.scopes[table.scope].has_derived_table &&
+            unqualified_.contains({table.scope, column}));
+  }
+
+  [[nodiscard]] Result<std::string> visible_columns(const TableReference& table,
+                                                    const Access& access) const {
     std::vector<std::string> columns;
     for (const Column& column : access.relation.table.columns) {
       if (!access.hides(column.name)) columns.push_back(enclose(column.name, '"'));
     }
     for (const std::string& column : access.relation.implicit_columns) {
-      if (table.after_in || !names_.contains(column) || access.hides(column)) continue;
-      // Here it would become one more column of * or of the join.
+      if (!asks_for(table, column)) continue;
+      if (access.hides(column)) return column_is_hidden(column);
+      // In a projection it is an ordinary column, which these two would take up.
       if (starred_scopes_.contains(table.scope) || outline_.scopes[table.scope].has_natural_join) {
-        continue;
+        return Error{Code::query_failed,
+                     fmt::format("The {} of {} cannot be used beside * or a NATURAL join. Name the "
+                                 "columns, and join with ON.",
+                                 column, table.written())};
       }
       columns.push_back(fmt::format("{0} AS {0}", column));
     }
@@ -142,7 +164,9 @@ class Projector {
 
   const Tokens& tokens_;
   const Outline& outline_;
-  std::set<std::string> names_;
+  std::map<std::size_t, std::size_t> tables_in_scope_;
+  std::set<std::pair<std::string, std::string>> qualified_;    // qualifier and name
+  std::set<std::pair<std::size_t, std::string>> unqualified_;  // scope and name
   std::set<std::size_t> starred_scopes_;
   std::set<std::string> labels_;
   std::vector<Edit> edits_;
