@@ -32,6 +32,7 @@ struct Event {
     query_error,  // why it did not run
     tool,         // the name and arguments of any other tool that it calls
     tool_error,
+    reminder,  // why what it said was not taken for an answer
   };
   Kind kind;
   std::string_view text;

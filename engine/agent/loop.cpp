@@ -205,6 +205,7 @@ class Loop {
   // One reminder a turn; after that the model is not going to do better.
   void remind(Message said, std::string_view reminder, std::string_view failure) {
     if (std::exchange(reminded_, true)) return give_up(failure);
+    parts_.on_event({Event::Kind::reminder, failure.substr(0, failure.find(". "))});
     answer_with(std::move(said), std::string(reminder));
   }
 

@@ -18,7 +18,7 @@ constexpr std::size_t max_quoted_values = 200;  // each costs a dry run
 
 class Checker {
  public:
-  Checker(const Dialect& dialect, const Snapshot& snapshot, Session& session)
+  Checker(const Dialect& dialect, const SchemaSnapshot& snapshot, Session& session)
       : dialect_(dialect), snapshot_(snapshot), session_(session) {}
 
   Result<Approved> run(std::string_view sql, std::size_t max_rows) {
@@ -117,7 +117,7 @@ class Checker {
   }
 
   const Dialect& dialect_;
-  const Snapshot& snapshot_;
+  const SchemaSnapshot& snapshot_;
   Session& session_;
 };
 
@@ -137,7 +137,7 @@ Status check_text(std::string_view sql, const Dialect& dialect) {
 }
 
 Result<Approved> approve(std::string_view sql, std::size_t max_rows, const Dialect& dialect,
-                         const Snapshot& snapshot, Session& session) {
+                         const SchemaSnapshot& snapshot, Session& session) {
   return Checker(dialect, snapshot, session).run(sql, max_rows);
 }
 

@@ -12,7 +12,7 @@
 namespace sqlore {
 
 // One version of the schema under the rules.
-struct Snapshot {
+struct SchemaSnapshot {
   std::string version;
   Policy policy;
   Catalog catalog = catalog_of(policy);
@@ -33,7 +33,7 @@ Status check_text(std::string_view sql, const Dialect& dialect);
 
 // Repair, guard, dry run and paging, for text that passed check_text.
 [[nodiscard]] Result<Approved> approve(std::string_view sql, std::size_t max_rows,
-                                       const Dialect& dialect, const Snapshot& snapshot,
+                                       const Dialect& dialect, const SchemaSnapshot& snapshot,
                                        Session& session);
 
 }  // namespace sqlore

@@ -29,7 +29,7 @@ Result<std::map<int, Cell>> values_for(const std::vector<Placeholder>& placehold
 }  // namespace
 
 struct CheckedQuery::Plan {
-  std::shared_ptr<const Snapshot> snapshot;
+  std::shared_ptr<const SchemaSnapshot> snapshot;
   Approved approved;
   std::size_t max_rows;
 };
@@ -38,7 +38,7 @@ struct Database::Impl {
   // A transaction, and the rules as they apply to the schema that it sees.
   struct Visit {
     std::unique_ptr<Session> session;
-    std::shared_ptr<const Snapshot> snapshot;
+    std::shared_ptr<const SchemaSnapshot> snapshot;
   };
 
   Impl(ConnectionSettings connection, QueryLimits query_limits)
@@ -60,7 +60,7 @@ struct Database::Impl {
     if (!latest || latest->version != version) {
       auto schema = (*session)->read_schema();
       if (!schema) return schema.error();
-      latest = std::make_shared<const Snapshot>(
+      latest = std::make_shared<const SchemaSnapshot>(
           version, Policy(*std::move(schema), settings.rules, dialect()));
     }
     return Visit{*std::move(session), latest};
@@ -71,7 +71,7 @@ struct Database::Impl {
   const Result<std::unique_ptr<Driver>> driver;
 
   std::mutex mutex;
-  std::shared_ptr<const Snapshot> latest;
+  std::shared_ptr<const SchemaSnapshot> latest;
 };
 
 Database::Database(ConnectionSettings settings, QueryLimits limits)

@@ -59,6 +59,14 @@ TEST_F(CommandLine, AskPrintsTheAnswerTheSqlATableAndTheSource) {
   EXPECT_THAT(ran.errors, HasSubstr("Did you mean name?"));
 }
 
+TEST_F(CommandLine, AClaimMadeBeforeAnyRowsIsNotPrintedAsTheAnswer) {
+  const ScriptedModel model{say("There are 99."), say("99, by\n```sql\nSELECT count(*) AS n FROM customers\n```")};
+  shop.configure("learn: false\n" + model_at(model.url()));
+  const CommandOutput ran = run({"ask", "How many customers?"});
+  EXPECT_THAT(ran.output, ::testing::StartsWith("n: 3\n"));
+  EXPECT_THAT(ran.errors, HasSubstr("There are 99.\n  · the model wrote no query\n"));
+}
+
 TEST_F(CommandLine, TeachThenAskSearchAndStats) {
   const std::string file =
       json({"teach", "How many orders?", "--sql", "SELECT count(*) AS n FROM orders"})["file"];

@@ -41,14 +41,16 @@ void AnswerPrinter::show(const Event& event) {
       break;
     case Event::Kind::text:
       if (options_.format != Format::text) break;
-      if (streamed_.empty() && trim(event.text).empty()) break;
-      stream(stdout, event.text);
-      streamed_ += event.text;
+      if (open_line_ == nullptr && streamed_.empty() && trim(event.text).empty()) break;
+      // Before there are rows, whatever the model claims is a draft and not the answer.
+      stream(has_rows_ ? stdout : stderr, event.text);
+      if (has_rows_) streamed_ += event.text;
       break;
     case Event::Kind::query:
       query_ = shorten(one_line(event.text), most_step_bytes);
       break;
     case Event::Kind::query_ran:
+      has_rows_ = true;
       step(fmt::format("ran a query: {}", lower_ascii(event.text)));
       break;
     case Event::Kind::query_error:
@@ -56,6 +58,7 @@ void AnswerPrinter::show(const Event& event) {
       break;
     case Event::Kind::tool:
     case Event::Kind::tool_error:
+    case Event::Kind::reminder:
       step(shorten(one_line(event.text), most_step_bytes));
       break;
   }

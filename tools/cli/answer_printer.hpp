@@ -27,6 +27,7 @@ class AnswerPrinter {
   std::FILE* open_line_ = nullptr;  // the stream with an unfinished line
   std::string streamed_;            // what the model has said since its last step
   std::string query_;
+  bool has_rows_ = false;
 };
 
 }  // namespace sqlore::cli

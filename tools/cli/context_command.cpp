@@ -91,7 +91,7 @@ int context_command(const Session& session) {
   if (options.format == Options::Format::json) {
     print_json(to_json(*context, elapsed));
   } else if (options.show_prompt) {
-    print(stdout, context->prompt.whole());
+    print_line(stdout, trim(context->prompt.whole()));
   } else {
     print_context(*context, elapsed);
   }
