@@ -5,7 +5,7 @@ channels:
 dependencies:
   - gxx=15
   - sysroot_linux-64=2.28
-  - cmake>=3.28
+  - cmake=4.4
   - ninja
   - ccache
   - mold

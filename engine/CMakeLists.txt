@@ -20,6 +20,7 @@ sqlore_layer(context USES knowledge search tool LINKS pantor::inja)
 sqlore_layer(feedback USES context)
 sqlore_layer(agent USES feedback)
 sqlore_layer(sqlore USES agent)
+sqlore_layer(evaluation USES sqlore)
 
 target_link_libraries(sqlore_base PUBLIC fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
 target_include_directories(sqlore_search SYSTEM PRIVATE ${HNSWLIB_INCLUDE_DIR})

@@ -24,7 +24,7 @@ include(GoogleTest)
 add_compile_options(-O0)
 target_compile_options(test_support PRIVATE -O0)
 
-foreach(layer base sql database model knowledge search tool agent sqlore)
+foreach(layer base sql database model knowledge search tool agent sqlore evaluation)
   sqlore_tests(${layer} sqlore_${layer})
 endforeach()
 

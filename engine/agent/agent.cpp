@@ -18,9 +18,6 @@ using Outcome = Answer::Outcome;
 
 constexpr std::size_t most_question_characters = 10'000;
 
-// Candidates beyond those that are used, so that there is a choice and something to report.
-constexpr std::size_t spare_candidates = 7;
-
 // The question together with the earlier ones that it cannot be understood without.
 std::string standing_alone(std::string_view question, std::string_view sql,
                            std::span<const StoredTurn> history) {
@@ -28,8 +25,10 @@ std::string standing_alone(std::string_view question, std::string_view sql,
   const StoredTurn& last = history.back();
   const std::string earlier =
       standing_alone(last.question, last.sql, history.first(history.size() - 1));
-  const bool leans = last.status == name_of(Outcome::needs_clarification) ||
-                     points_back(question) || borrows_a_value(question, earlier, sql);
+  const bool answers_a_question =
+      last.status == name_of(Outcome::needs_clarification) && !is_a_question(question);
+  const bool leans = answers_a_question || points_back(question) ||
+                     borrows_a_value(question, sql, earlier, last.sql);
   return leans ? fmt::format("{} Follow-up: {}", earlier, question) : std::string(question);
 }
 
@@ -102,7 +101,6 @@ Status Agent::take_turn(Turn& turn) {
 bool Agent::answer_from_verified(Turn& turn) {
   const Question& question = turn.question;
   Answer& answer = turn.answer;
-  if (!turn.history.empty() && points_back(question.text)) return false;
 
   std::shared_ptr<const Snapshot> snapshot;
   const VerifiedMatch match = timed(answer.timings.retrieval, [&] {
@@ -111,9 +109,17 @@ bool Agent::answer_from_verified(Turn& turn) {
   });
   if (!match.declined.empty()) answer.notes.push_back(match.declined);
   if (match.query == nullptr) return false;
+  if (!turn.history.empty() && points_back(question.text)) {
+    answer.notes.push_back(
+        fmt::format("The verified query in {} was not used, as the question seems to "
+                    "lean on the conversation. Start a new one to use it.",
+                    match.query->source.file));
+    return false;
+  }
 
   const OnEvent quiet = [](const Event&) {};
-  Workbench workbench(parts_.connections, match.connection, answer, quiet, turn.stop);
+  Workbench workbench(parts_.connections, match.connection, settings_.view, answer, quiet,
+                      turn.stop);
   const Result<Success> ran = workbench.try_out({}, match.query->sql);
   if (!ran) {
     answer.notes.push_back(fmt::format("The verified query in {} failed: {}",
@@ -137,8 +143,9 @@ Status Agent::answer_from_model(Turn& turn) {
 
   // A follow-up needs the tables of what it follows.
   const Result<Retrieved> found = timed(answer.timings.retrieval, [&] {
-    return retrieve(standing_alone(question.text, {}, turn.history), question.connection,
-                    turn.stop);
+    return parts_.retriever.retrieve(retrieval_for(standing_alone(question.text, {}, turn.history),
+                                                   question.connection, settings_.context),
+                                     turn.stop);
   });
   if (!found) return found.error();
   const Visibility& visibility = found->schema->visibility();
@@ -147,7 +154,15 @@ Status Agent::answer_from_model(Turn& turn) {
   std::erase_if(history, [&](const StoredTurn& past) {
     return !visibility.allows(Query{.connection = past.connection, .sql = past.sql});
   });
-  Workbench workbench(parts_.connections, question.connection, answer, turn.on_event, turn.stop);
+  // An earlier answer may quote values that may not be sent, or that have been hidden since.
+  for (StoredTurn& past : history) {
+    const bool asked_back = past.status == name_of(Outcome::needs_clarification);
+    if (past.rules != rules_hash_ || (!settings_.context.send_values && !asked_back)) {
+      past.answer = "(shown to the user)";
+    }
+  }
+  Workbench workbench(parts_.connections, question.connection, settings_.view, answer,
+                      turn.on_event, turn.stop);
   ViewLimits view = settings_.view;
   Lessons proposed;
   const std::vector<Tool> tools =
@@ -157,19 +172,17 @@ Status Agent::answer_from_model(Turn& turn) {
   RequestBuilder requests(parts_.builder, *found, context_request(), tools);
   Transcript transcript(history, question.text);
 
-  const LoopResult result = run_loop(
-      {**chat, requests, transcript, workbench, tools, view, proposed, turn.on_event, turn.stop},
-      settings_.max_steps, answer);
+  const LoopResult result =
+      run_loop({**chat, requests, transcript, workbench, tools, view, turn.on_event, turn.stop},
+               settings_.max_steps, answer);
   if (result.lacks_tools) model_takes_tools_ = false;
   if (!settings_.learn || answer.outcome != Outcome::answered) return Done{};
 
-  // What the model proposed comes first, as it has the better name and notes.
-  const std::string asked = standing_alone(trim(question.text), answer.sql, turn.history);
-  if (result.answering != nullptr) {
-    proposed.queries.push_back(query_from(asked, result.answering->attempt));
-  }
-  std::ranges::move(fixes_from(asked, answer.attempts), std::back_inserter(proposed.learnings));
-  answer.learned = save_lessons(proposed, visibility, parts_.folder, parts_.reporter);
+  const Lessons lessons =
+      lessons_from(standing_alone(trim(question.text), answer.sql, turn.history),
+                   result.answering != nullptr ? &result.answering->attempt : nullptr,
+                   answer.attempts, std::move(proposed));
+  answer.learned = save_lessons(lessons, visibility, parts_.folder, parts_.reporter);
   return Done{};
 }
 
@@ -182,7 +195,8 @@ void Agent::record(const Turn& turn) {
                                                   .source = std::string(name_of(answer.origin)),
                                                   .answer = answer.text,
                                                   .connection = answer.connection,
-                                                  .sql = answer.sql});
+                                                  .sql = answer.sql,
+                                                  .rules = rules_hash_});
   if (!stored) {
     parts_.reporter.warn(fmt::format("cannot keep the conversation: {}", stored.error().message));
   }
@@ -191,11 +205,15 @@ void Agent::record(const Turn& turn) {
 Result<Context> Agent::context(std::string_view question, const ContextOptions& options,
                                const std::stop_token& stop) {
   if (const Status valid = check_question(question); !valid) return valid.error();
-  const Result<Retrieved> found = retrieve(question, options.connection, stop);
-  if (!found) return found.error();
-
   ContextRequest request = context_request();
   if (options.max_tables) request.settings.max_tables = options.max_tables;
+  if (options.schema) request.settings.schema = *options.schema;
+  RetrievalRequest retrieval =
+      retrieval_for(std::string(question), options.connection, request.settings);
+  retrieval.without = options.without;
+  const Result<Retrieved> found = parts_.retriever.retrieve(retrieval, stop);
+  if (!found) return found.error();
+
   if (options.budget) {
     request.budget = *options.budget;
     return parts_.builder.build(*found, request);
@@ -203,7 +221,7 @@ Result<Context> Agent::context(std::string_view question, const ContextOptions& 
   // The tools are made only to be declared: their size is a part of the budget.
   Answer unused;
   const OnEvent quiet;
-  Workbench workbench(parts_.connections, options.connection, unused, quiet, stop);
+  Workbench workbench(parts_.connections, options.connection, settings_.view, unused, quiet, stop);
   Lessons proposed;
   const std::vector<Tool> tools =
       with_custom(builtin_tools({workbench, parts_.retriever, *found, settings_.view,
@@ -237,14 +255,6 @@ ContextRequest Agent::context_request() const {
         std::min(budget, chat->context_window - std::min(chat->context_window, chat->max_tokens));
   }
   return {settings_.context, budget, model_takes_tools_, parts_.custom_tools};
-}
-
-Result<Retrieved> Agent::retrieve(std::string_view question, std::string_view connection,
-                                  const std::stop_token& stop) {
-  const ContextSettings& wanted = settings_.context;
-  const std::size_t count =
-      std::max({wanted.max_queries, wanted.max_learnings, wanted.max_documents}) + spare_candidates;
-  return parts_.retriever.retrieve(question, connection, count, stop);
 }
 
 }  // namespace sqlore

@@ -47,6 +47,8 @@ struct ContextOptions {
   std::string connection;
   std::optional<std::size_t> max_tables;
   std::optional<std::size_t> budget;  // for the prompt alone; unset: what a question would get
+  std::optional<SchemaMode> schema;
+  Signal without = Signal::none;
 };
 
 // Refuses a question that is blank, or longer than 10,000 characters.
@@ -74,11 +76,10 @@ class Agent {
   void record(const Turn& turn);
   [[nodiscard]] Result<ChatModel*> model();
   [[nodiscard]] ContextRequest context_request() const;
-  [[nodiscard]] Result<Retrieved> retrieve(std::string_view question, std::string_view connection,
-                                           const std::stop_token& stop);
 
   const AgentSettings settings_;
   const AgentParts parts_;
+  const std::string rules_hash_ = parts_.connections.rules_hash();
   std::mutex model_mutex_;
   std::unique_ptr<ChatModel> model_;
   std::atomic<bool> model_takes_tools_;

@@ -37,14 +37,21 @@ Text run_sql(const ToolScope& scope, const Json& arguments) {
 }
 
 // The tables of this turn, best first; only those of `connection` if it has any.
-std::vector<const KnownTable*> tables_of(const ToolScope& scope, std::string_view connection) {
-  std::vector<const KnownTable*> all;
-  std::vector<const KnownTable*> own;
+std::vector<const RankedTable*> tables_of(const ToolScope& scope, std::string_view connection) {
+  std::vector<const RankedTable*> all;
+  std::vector<const RankedTable*> own;
   for (const RankedTable& ranked : scope.found.tables) {
-    all.push_back(ranked.table);
-    if (ranked.table->connection == connection) own.push_back(ranked.table);
+    all.push_back(&ranked);
+    if (ranked.table->connection == connection) own.push_back(&ranked);
   }
   return own.empty() ? all : own;
+}
+
+TableStyle style_for(const ToolScope& scope, std::size_t max_tokens) {
+  return {.with_connection = scope.workbench.connection_names().size() > 1,
+          .with_values = scope.view.with_values,
+          .with_constraints = true,
+          .max_tokens = max_tokens};
 }
 
 std::string sample_of(const ToolScope& scope, const KnownTable& table) {
@@ -58,29 +65,26 @@ std::string sample_of(const ToolScope& scope, const KnownTable& table) {
 }
 
 Text introspect_schema(const ToolScope& scope, const Json& arguments) {
-  const std::vector<const KnownTable*> tables =
-      tables_of(scope, string_at(arguments, "connection"));
-  const bool with_connection = scope.workbench.connection_names().size() > 1;
   const std::string wanted = string_at(arguments, "table_name");
+  const bool with_sample = arguments.value("include_sample_data", false) && scope.view.with_values;
+  const TableStyle style =
+      style_for(scope, with_sample ? scope.view.tokens * 2 / 3 : scope.view.tokens);
+  const Schema& schema = *scope.found.schema;
+  const std::vector<std::size_t> positions = schema.find({}, wanted);
 
   std::vector<std::string> names;
   std::string text;
-  for (const KnownTable* table : tables) {
-    names.push_back(with_connection && wanted.empty()
-                        ? fmt::format("{} (connection {})", table->name, table->connection)
-                        : table->name);
-  }
-  if (wanted.empty()) return fmt::format("{} tables: {}", names.size(), join(names, ", "));
-
-  const Schema& schema = *scope.found.schema;
-  for (const std::size_t position : schema.find({}, wanted)) {
-    const KnownTable& table = schema.tables()[position];
-    if (std::ranges::count(tables, &table) == 0) continue;
-    const bool with_sample = arguments.value("include_sample_data", false);
-    const std::size_t tokens = with_sample ? scope.view.tokens * 2 / 3 : scope.view.tokens;
-    text += text_of(table, {with_connection, true, tokens, scope.found.terms}).text;
+  for (const RankedTable* ranked : tables_of(scope, string_at(arguments, "connection"))) {
+    const KnownTable& table = *ranked->table;
+    names.push_back(style.with_connection && wanted.empty()
+                        ? fmt::format("{} (connection {})", table.name, table.connection)
+                        : table.name);
+    if (std::ranges::count(positions, schema.position_of(table)) == 0) continue;
+    text += text_of(*ranked, scope.found, style).text;
+    for (const auto& gotcha : scope.retriever.gotchas_about(table)) text += text_of(*gotcha);
     if (with_sample) text += sample_of(scope, table);
   }
+  if (wanted.empty()) return fmt::format("{} tables: {}", names.size(), join(names, ", "));
   if (!text.empty()) return text;
   return Error{
       Code::unknown_table,
@@ -91,8 +95,11 @@ Text introspect_schema(const ToolScope& scope, const Json& arguments) {
 Text search_knowledge(const ToolScope& scope, const Json& arguments, const std::stop_token& stop) {
   const auto limit = static_cast<std::size_t>(
       std::clamp<std::int64_t>(arguments.value("limit", std::int64_t{5}), 1, 20));
-  const auto found = scope.retriever.retrieve(string_at(arguments, "query"),
-                                              scope.workbench.only_connection(), limit, stop);
+  const auto found = scope.retriever.retrieve({.question = string_at(arguments, "query"),
+                                               .connection = scope.workbench.only_connection(),
+                                               .count = limit,
+                                               .is_look_up = true},
+                                              stop);
   if (!found) return found.error();
 
   const std::string type = string_at(arguments, "type");
@@ -111,12 +118,10 @@ Text search_knowledge(const ToolScope& scope, const Json& arguments, const std::
   const auto entry = [](const auto& hit) { return text_of(*hit.entry); };
   list(types[0], found->queries, entry);
   list(types[1], found->learnings, entry);
-  list(types[2], found->rules, entry);
+  list(types[2], found->rules.by_score(), entry);
   list(types[3], found->passages, entry);
-  list(types[4], found->tables, [&](const RankedTable& hit) {
-    const bool with_connection = scope.workbench.connection_names().size() > 1;
-    return text_of(*hit.table, {with_connection, false, 150, found->terms}).text;
-  });
+  list(types[4], found->tables,
+       [&](const RankedTable& hit) { return text_of(hit, *found, style_for(scope, 150)).text; });
   return text.empty() ? "Nothing found." : text;
 }
 
@@ -217,9 +222,13 @@ std::vector<Tool> builtin_tools(const ToolScope& scope) {
   return tools;
 }
 
+bool is_look_up_tool(std::string_view name) {
+  return name == "introspect_schema" || name == "search_knowledge";
+}
+
 bool is_builtin_tool(std::string_view name) {
-  return name == "run_sql" || name == "introspect_schema" || name == "search_knowledge" ||
-         name == "save_learning" || name == "save_validated_query";
+  return is_look_up_tool(name) || name == "run_sql" || name == "save_learning" ||
+         name == "save_validated_query";
 }
 
 }  // namespace sqlore

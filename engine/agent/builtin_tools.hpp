@@ -24,4 +24,7 @@ struct ToolScope {
 
 [[nodiscard]] bool is_builtin_tool(std::string_view name);
 
+// Whether it only shows the schema or the knowledge.
+[[nodiscard]] bool is_look_up_tool(std::string_view name);
+
 }  // namespace sqlore

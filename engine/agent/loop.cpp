@@ -2,10 +2,13 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "agent/builtin_tools.hpp"
+#include "agent/reply_intent.hpp"
 #include "agent/reply_reader.hpp"
 #include "base/text.hpp"
 #include "base/tokens.hpp"
@@ -85,7 +88,8 @@ class Loop {
 
   void react(ChatReply reply) {
     Message& said = reply.message;
-    if (reply.cut_off) {
+    // A small model may write a whole query, and then ramble on about it until it is cut off.
+    if (reply.cut_off && !ends_after_sql(said.text)) {
       return remind(std::move(said), "Your reply was cut off. Give just the query, briefly.",
                     "the model's reply ran past its token limit. Raise model.max_tokens.");
     }
@@ -95,10 +99,15 @@ class Loop {
     }
     if (!said.calls.empty()) return serve_calls(std::move(said));
 
-    // Once a query has run, a line of an answer that looks like SQL is only prose.
+    // Once a query has run, SQL in the reply may be a part of the answer's prose.
     const bool has_rows = parts_.workbench.last_success() != nullptr;
     const std::optional<std::string> sql = has_rows ? fenced_sql_in(said.text) : sql_in(said.text);
-    if (sql) return serve_block(std::move(said), *sql);
+    if (const Success* quoted =
+            sql ? parts_.workbench.find(connection_named_in(*sql), *sql) : nullptr) {
+      return accept(*quoted, said.text);
+    }
+    if (sql && !(has_rows && only_suggests_sql(said.text)))
+      return serve_block(std::move(said), *sql);
     conclude(std::move(said));
   }
 
@@ -113,7 +122,7 @@ class Loop {
       if (++times_called_[identity_of(call)] > most_times_called) return end_stuck();
       const Result<std::string> result = serve(call);
       if (!result && ends_turn(result.error())) return end(Outcome::error, {}, result.error());
-      did_something_ = did_something_ || result.ok();
+      if (result) (is_look_up_tool(call.name) ? looked_up_ : used_own_tool_) = true;
       const std::string text = result ? *result : "Error: " + result.error().describe();
       step.push_back(
           {.role = Role::tool,
@@ -142,45 +151,53 @@ class Loop {
   }
 
   void serve_block(Message said, const std::string& sql) {
-    if (const Success* quoted = parts_.workbench.find(sql)) return accept(*quoted, said.text);
-    if (++times_called_[canonical_form(sql, generic_dialect())] > most_times_called) {
+    if (++times_called_[connection_named_in(sql) + canonical_form(sql, generic_dialect())] >
+        most_times_called) {
       return end_stuck();
     }
-    const Result<const Success*> ran = parts_.workbench.run({}, sql);
+    const Result<const Success*> ran = parts_.workbench.run(connection_named_in(sql), sql);
     // What the model wrote around the query, it wrote before there were any rows.
     if (ran) return accept(**ran, summary_of((*ran)->rows));
     if (ends_turn(ran.error())) return end(Outcome::error, {}, ran.error());
-    answer_with(std::move(said),
-                fmt::format("Error: {}\nReply with the corrected query in a ```sql block.",
-                            ran.error().describe()));
+    answer_with(
+        std::move(said),
+        fmt::format(
+            "Error: {}\nReply with the corrected query in a ```sql block{}.",
+            ran.error().describe(),
+            ran.error().code == Code::usage ? " whose first line is -- connection: NAME" : ""));
   }
 
-  // A reply with neither calls nor SQL.
+  // A reply with neither calls nor a query to run.
   void conclude(Message said) {
     const std::string text(trim(said.text));
-    const bool tried_queries = !answer_.attempts.empty();
-    if (tried_queries ? opens_with_question(text) : has_question(text) && !did_something_) {
-      return end(Outcome::needs_clarification, text);
-    }
-    if (const Success* success = best_success()) {
+    const Success* success = parts_.workbench.last_success();
+    if (asks_back(text, !answer_.attempts.empty())) return end(Outcome::needs_clarification, text);
+    if (success != nullptr && !gives_up(text)) {
       return accept(*success, text.empty() ? summary_of(success->rows) : text);
     }
-    if (tried_queries) return end(Outcome::no_answer, text, answer_.attempts.back().error);
-    if (did_something_ && !text.empty()) {
-      return end(opens_with_question(text) ? Outcome::needs_clarification : Outcome::answered,
-                 text);
+    if (!answer_.attempts.empty() || gives_up(text))
+      return end(Outcome::no_answer, text, last_error());
+
+    // The schema and the notes answer some questions, but the model must insist that they do.
+    if (!text.empty() && (used_own_tool_ || (looked_up_ && reminded_))) {
+      answer_.notes.emplace_back("No query was run: this is the model's own text.");
+      return end(Outcome::answered, text);
     }
-    remind(std::move(said),
-           "You ran no query. Write the SQL query that answers the question or, if it is too "
-           "vague, ask one question back.",
-           "the model wrote no query. Try other words, or a stronger model.");
+    remind(
+        std::move(said),
+        "You ran no query. If the question is about the data, write the SQL query that answers it. "
+        "If it is too vague, ask one question back.",
+        "the model wrote no query. Try other words, or a stronger model.");
   }
 
-  // The query that the model saved as good, else the last that ran.
-  [[nodiscard]] const Success* best_success() const {
-    const std::vector<Query>& saved = parts_.proposed.queries;
-    const Success* chosen = saved.empty() ? nullptr : parts_.workbench.find(saved.back().sql);
-    return chosen != nullptr ? chosen : parts_.workbench.last_success();
+  [[nodiscard]] std::optional<Error> last_error() const {
+    const auto attempts = std::views::reverse(answer_.attempts);
+    const auto failed =
+        std::ranges::find_if(attempts, [](const Attempt& one) { return one.error.has_value(); });
+    // An earlier mistake was mended, but an earlier refusal still stands.
+    const bool stands =
+        failed != attempts.end() && (failed == attempts.begin() || is_refusal(failed->error->code));
+    return stands ? failed->error : std::nullopt;
   }
 
   void accept(const Success& success, const std::string& text) {
@@ -198,7 +215,8 @@ class Loop {
   }
 
   void end_stuck() {
-    if (const Success* success = best_success()) return accept(*success, summary_of(success->rows));
+    if (const Success* success = parts_.workbench.last_success())
+      return accept(*success, summary_of(success->rows));
     give_up("the model kept repeating itself. Try other words, or a stronger model.");
   }
 
@@ -252,7 +270,8 @@ class Loop {
   LoopResult result_;
   std::map<std::string, int> times_called_;
   int shrinks_ = 0;
-  bool did_something_ = false;
+  bool looked_up_ = false;
+  bool used_own_tool_ = false;  // one whose result needs no query: a custom tool, or saving
   bool reminded_ = false;
   bool ended_ = false;
 };

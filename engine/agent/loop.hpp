@@ -22,7 +22,6 @@ struct LoopParts {
   Workbench& workbench;
   std::span<const Tool> tools;
   ViewLimits& view;  // the tools read it; the loop sets its tokens before each call
-  const Lessons& proposed;
   const OnEvent& on_event;
   std::stop_token stop;
 };

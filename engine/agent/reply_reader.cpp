@@ -16,6 +16,7 @@ constexpr std::string_view fence = "```";
 struct Block {
   std::string language;
   std::string_view code;
+  bool is_closed = false;
 };
 
 // The last block may lack its closing fence.
@@ -28,6 +29,7 @@ std::vector<Block> blocks_in(std::string_view text) {
     const std::string_view first_word = inside.substr(0, inside.find_first_of(" \t\r\n{"));
     Block block{lower_ascii(first_word), trim(inside.substr(first_word.size()))};
     if (block.language == "select" || block.language == "with") block = {"", trim(inside)};
+    block.is_closed = end < text.size();
     blocks.push_back(block);
     text.remove_prefix(std::min(text.find_first_not_of('`', end), text.size()));
   }
@@ -48,7 +50,7 @@ bool starts_query(std::string_view text) {
   return lowered.find(" as (") != npos || lowered.find(" as(") != npos;
 }
 
-// An unfenced query ends with a semicolon at the end of a line, or before a paragraph of prose.
+// An unfenced query ends with a semicolon at the end of a line, or before prose.
 std::size_t length_of_query(std::string_view text) {
   std::size_t length = 0;
   bool after_blank = false;
@@ -57,7 +59,7 @@ std::size_t length_of_query(std::string_view text) {
     const bool is_prose = content.size() > 1 &&
                           std::isupper(static_cast<unsigned char>(content[0])) &&
                           std::islower(static_cast<unsigned char>(content[1]));
-    if (after_blank && is_prose) break;
+    if (is_prose && (after_blank || content.ends_with('.'))) break;
     length += line.size() + 1;
     if (content.ends_with(';')) break;
     after_blank = content.empty();
@@ -88,10 +90,6 @@ std::vector<std::string_view> json_parts(std::string_view reply) {
   return {reply.starts_with(fence) && blocks.size() == 1 ? blocks.front().code : reply};
 }
 
-std::size_t first_question_mark(std::string_view text) {
-  return std::min({text.find('?'), text.find("？"), text.find("؟")});
-}
-
 }  // namespace
 
 std::vector<ToolCall> calls_in(std::string_view reply, std::span<const Tool> tools) {
@@ -110,7 +108,7 @@ std::vector<ToolCall> calls_in(std::string_view reply, std::span<const Tool> too
 
 std::optional<std::string> fenced_sql_in(std::string_view reply) {
   std::optional<std::string> sql;
-  for (const auto& [language, code] : blocks_in(reply)) {
+  for (const auto& [language, code, is_closed] : blocks_in(reply)) {
     const bool is_sql = language.empty() ? starts_query(code) : language.find("sql") != npos;
     if (is_sql && !code.empty()) sql = code;
   }
@@ -120,6 +118,10 @@ std::optional<std::string> fenced_sql_in(std::string_view reply) {
 std::optional<std::string> sql_in(std::string_view reply) {
   std::optional<std::string> sql = fenced_sql_in(reply);
   if (sql) return sql;
+  const std::vector<std::string_view> pieces = split(reply, '`');
+  for (std::size_t i = 1; i + 1 < pieces.size(); i += 2) {
+    if (starts_query(pieces[i]) && pieces[i].find(' ') != npos) sql = pieces[i];
+  }
   while (!(reply = trim(reply)).empty()) {
     std::size_t length = std::min(reply.find('\n'), reply.size());
     if (!reply.starts_with("--") && starts_query(reply)) {
@@ -131,12 +133,14 @@ std::optional<std::string> sql_in(std::string_view reply) {
   return sql;
 }
 
-bool has_question(std::string_view reply) { return first_question_mark(reply) != npos; }
+bool ends_after_sql(std::string_view reply) {
+  return fenced_sql_in(reply) && blocks_in(reply).back().is_closed;
+}
 
-bool opens_with_question(std::string_view reply) {
-  reply = trim(reply);
-  return first_question_mark(reply) <
-         std::min({reply.find(". "), reply.find('\n'), reply.find('!'), reply.find("。")});
+std::string connection_named_in(std::string_view sql) {
+  constexpr std::string_view mark = "-- connection:";
+  if (!equals_ignoring_case(sql.substr(0, mark.size()), mark)) return {};
+  return std::string(trim(sql.substr(mark.size(), sql.find('\n') - mark.size())));
 }
 
 }  // namespace sqlore

@@ -9,7 +9,7 @@
 #include "model/chat.hpp"
 #include "tool/tool.hpp"
 
-// Reads what a model meant from the text of its reply.
+// Finds the calls and the SQL in the text of its reply.
 namespace sqlore {
 
 // The calls in a reply that is nothing but JSON calls to known tools.
@@ -18,12 +18,13 @@ namespace sqlore {
 // The last fenced SQL block: earlier ones are drafts.
 [[nodiscard]] std::optional<std::string> fenced_sql_in(std::string_view reply);
 
-// As fenced_sql_in or, without a block, the last query that starts a line.
+// As fenced_sql_in or, without a block, the last query that starts a line or stands in backticks.
 [[nodiscard]] std::optional<std::string> sql_in(std::string_view reply);
 
-[[nodiscard]] bool has_question(std::string_view reply);
+// Whether it has a SQL block, and closes every block that it opens.
+[[nodiscard]] bool ends_after_sql(std::string_view reply);
 
-// Whether its first sentence is a question. An answer that ends by offering more is not one.
-[[nodiscard]] bool opens_with_question(std::string_view reply);
+// From a first line `-- connection: NAME`, which is how a block chooses one. Else empty.
+[[nodiscard]] std::string connection_named_in(std::string_view sql);
 
 }  // namespace sqlore

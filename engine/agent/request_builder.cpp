@@ -24,6 +24,7 @@ std::size_t RequestBuilder::room() const {
 }
 
 Result<ChatRequest> RequestBuilder::next(Transcript& transcript) {
+  if (!request_.can_call_tools) transcript.ask_for_queries();
   // The prompt gives way to the messages, but only down to half of the room.
   const std::size_t all = room();
   transcript.fit(all - std::min(context_ ? context_->tokens : all, all / 2));

@@ -74,6 +74,11 @@ std::vector<Message> Transcript::messages() const {
   std::vector<Message> all;
   for (const Exchange& turn : history_) all.insert(all.end(), turn.begin(), turn.end());
   all.push_back(question_);
+  for (Message& message : all) {
+    if (asks_for_queries_ && message.role == Message::Role::user) {
+      message.text.insert(0, "Write a SQL query for this question: ");
+    }
+  }
   for (const Exchange& step : steps_) all.insert(all.end(), step.begin(), step.end());
   return all;
 }

@@ -15,6 +15,10 @@ class Transcript {
  public:
   Transcript(std::span<const StoredTurn> history, std::string_view question);
 
+  // Without tools, a small model answers a bare question from its imagination. From now on each
+  // question is put as a request for a query.
+  void ask_for_queries() { asks_for_queries_ = true; }
+
   // A reply of the model and all that it was answered with.
   void add_step(std::vector<Message> step);
 
@@ -33,6 +37,7 @@ class Transcript {
   std::vector<Exchange> history_;
   Message question_;
   std::vector<Exchange> steps_;
+  bool asks_for_queries_ = false;
 };
 
 }  // namespace sqlore

@@ -18,10 +18,12 @@ std::string row_count(const Rows& rows) {
 
 }  // namespace
 
-Workbench::Workbench(const Connections& connections, std::string only_connection, Answer& answer,
-                     const OnEvent& on_event, std::stop_token stop)
+Workbench::Workbench(const Connections& connections, std::string only_connection,
+                     const ViewLimits& view, Answer& answer, const OnEvent& on_event,
+                     std::stop_token stop)
     : connections_(connections),
       only_connection_(std::move(only_connection)),
+      view_(view),
       answer_(answer),
       on_event_(on_event),
       stop_(std::move(stop)) {}
@@ -34,6 +36,10 @@ Result<Database*> Workbench::database_for(std::string_view connection, std::stri
     return Error{Code::usage, fmt::format("only the connection {} may be used", only_connection_)};
   }
   return connections_.one(only_connection_);
+}
+
+Error Workbench::error_of(const Attempt& failed) const {
+  return failed.passed_dry_run ? view_of(*failed.error, view_) : *failed.error;
 }
 
 Success Workbench::execute(std::string_view connection, std::string_view sql) {
@@ -68,22 +74,23 @@ Result<const Success*> Workbench::run(std::string_view connection, std::string_v
   answer_.attempts.push_back(result.attempt);
   if (const std::optional<Error>& error = result.attempt.error) {
     on_event_({Event::Kind::query_error, error->describe()});
-    return *error;
+    return error_of(result.attempt);
   }
   on_event_({Event::Kind::query_ran, row_count(result.rows)});
   return &successes_.emplace_back(std::move(result));
 }
 
 Result<Success> Workbench::try_out(std::string_view connection, std::string_view sql) {
-  if (const Success* known = find(sql)) return *known;
+  if (const Success* known = find(connection, sql)) return *known;
   Success result = execute(connection, sql);
-  if (result.attempt.error) return *result.attempt.error;
+  if (result.attempt.error) return error_of(result.attempt);
   return result;
 }
 
-const Success* Workbench::find(std::string_view sql) const {
+const Success* Workbench::find(std::string_view connection, std::string_view sql) const {
   const std::string wanted = canonical_form(sql, generic_dialect());
   for (const Success& success : std::views::reverse(successes_)) {
+    if (!connection.empty() && connection != success.attempt.connection) continue;
     if (canonical_form(success.attempt.sql, generic_dialect()) == wanted) return &success;
   }
   return nullptr;

@@ -12,6 +12,7 @@
 #include "base/result.hpp"
 #include "database/connections.hpp"
 #include "feedback/lessons.hpp"
+#include "tool/rows_view.hpp"
 
 namespace sqlore {
 
@@ -26,9 +27,9 @@ struct Success {
 class Workbench {
  public:
   // Attempts and database time are recorded in `answer`. With `only_connection` set, no other
-  // can be used.
-  Workbench(const Connections& connections, std::string only_connection, Answer& answer,
-            const OnEvent& on_event, std::stop_token stop);
+  // can be used. The errors that it returns are as `view` lets a model see them.
+  Workbench(const Connections& connections, std::string only_connection, const ViewLimits& view,
+            Answer& answer, const OnEvent& on_event, std::stop_token stop);
 
   // `connection` may be empty where the query's tables tell. The result lives as long as this.
   [[nodiscard]] Result<const Success*> run(std::string_view connection, std::string_view sql);
@@ -36,8 +37,8 @@ class Workbench {
   // As run, but leaves no trace in the turn, and reuses a result that the turn has.
   [[nodiscard]] Result<Success> try_out(std::string_view connection, std::string_view sql);
 
-  // Null if that query has not run.
-  [[nodiscard]] const Success* find(std::string_view sql) const;
+  // Null if that query has not run. `connection` is empty for any.
+  [[nodiscard]] const Success* find(std::string_view connection, std::string_view sql) const;
   [[nodiscard]] const Success* last_success() const;
 
   // The connections that this turn may use.
@@ -47,10 +48,12 @@ class Workbench {
  private:
   [[nodiscard]] Result<Database*> database_for(std::string_view connection,
                                                std::string_view sql) const;
+  [[nodiscard]] Error error_of(const Attempt& failed) const;
   [[nodiscard]] Success execute(std::string_view connection, std::string_view sql);
 
   const Connections& connections_;
   std::string only_connection_;
+  const ViewLimits& view_;
   Answer& answer_;
   const OnEvent& on_event_;
   std::stop_token stop_;

@@ -64,7 +64,7 @@ double dissimilarity(std::string_view a, std::string_view b) {
   if (b.starts_with(a) || b.ends_with(a)) return 0.2 + share / 2;
   if (a.size() >= 3 && a[0] == b[0] && is_subsequence(a, b)) return 0.25 + share / 2;
   if (a.size() >= 4 && b.find(a) != std::string_view::npos) return 0.3 + share / 2;
-  return share <= 0.5 && a.size() >= 4 ? 0.4 + share : 1;
+  return share <= 0.5 && a.size() >= 4 && edits <= 4 ? 0.4 + share : 1;
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 
 #include "context/prompt_template.hpp"
 #include "context/schema.hpp"
+#include "context/stored_values.hpp"
 #include "knowledge/entries.hpp"
 
 namespace sqlore {
@@ -43,6 +44,7 @@ struct Context {
   bool by_meaning = false;  // false: keywords alone chose
 
   std::vector<ChosenTable> tables;
+  std::vector<FoundValue> values;
   std::vector<Chosen<Rule>> rules;
   std::vector<Chosen<Query>> queries;
   std::vector<Chosen<Learning>> learnings;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <ctime>
-#include <unordered_set>
+#include <set>
 
 #include <fmt/format.h>
 
@@ -11,17 +11,16 @@
 #include "base/tokens.hpp"
 #include "context/entry_layer.hpp"
 #include "context/table_layer.hpp"
+#include "sql/inspect.hpp"
 
 namespace sqlore {
 namespace {
 
 constexpr std::size_t most_tables_whole = 20;
 constexpr std::size_t default_max_tables = 15;
-constexpr std::size_t most_map_tokens = 500;
+constexpr std::size_t most_map_tokens = 400;
+constexpr std::size_t most_values = 10;
 constexpr std::size_t heading_tokens = 50;
-
-// Up to this many rules are all given, for one that does not resemble the question may still bind.
-constexpr std::size_t most_rules_whole = 40;
 
 std::string today() {
   const std::time_t now = std::time(nullptr);
@@ -31,94 +30,207 @@ std::string today() {
   return {text.data(), std::strftime(text.data(), text.size(), "%A, %Y-%m-%d", &local)};
 }
 
-PromptFields instructions(const Retrieved& found, const ContextRequest& request,
-                          const Connections& connections) {
-  const Dialect* dialect = &generic_dialect();
-  if (!connections.all().empty()) dialect = &connections.all().front()->dialect();
-  if (!found.tables.empty()) dialect = found.tables.front().table->dialect;
-  return {.dialect = std::string(dialect->name),
-          .dialect_rules = std::string(dialect->prompt_rules),
+PromptFields instructions(const Retrieved& found, const ContextRequest& request) {
+  const Dialect& dialect =
+      found.tables.empty() ? generic_dialect() : *found.tables.front().table->dialect;
+  return {.dialect = std::string(dialect.name),
+          .dialect_rules = std::string(dialect.prompt_rules),
           .date = today(),
           .can_call_tools = request.can_call_tools};
 }
 
-template <typename Entry>
-EntryLayer<Entry> related_entries(std::string_view name, const std::vector<Found<Entry>>& found,
-                                  std::size_t most, Context& context) {
-  EntryLayer<Entry> layer(name);
-  for (const Found<Entry>& candidate : found) {
-    if (!is_related(candidate.match)) {
-      context.leave_out(name, "unrelated", label_of(*candidate.entry));
-    } else if (layer.size() == most) {
-      context.leave_out(name, "less relevant", label_of(*candidate.entry));
-    } else {
-      layer.offer(candidate);
+// One attempt at sharing `tokens` among the layers. Each is sure of a share; the tables take what
+// they need of the rest; and what then remains goes round again.
+class Packing {
+ public:
+  Packing(const Retrieved& found, const ContextRequest& request, std::size_t tokens,
+          Context& context)
+      : found_(found), request_(request), tokens_(tokens), context_(context) {}
+
+  PromptFields fill() {
+    add_tools();
+    offer(queries_, found_.queries, settings_.max_queries, is_related_example);
+    offer(learnings_, found_.learnings, settings_.max_learnings, is_related);
+    offer(documents_, found_.passages, settings_.max_documents, is_related);
+    const std::size_t most_tables = take_gotchas();
+    for (const Found<Rule>& rule : found_.rules.others) rules_.offer(rule);
+    if (settings_.schema != SchemaMode::whole) {
+      left_ -= rules_.take(std::min(left_, tokens_ / 5));
+      left_ -= queries_.take(std::min(left_, tokens_ / 6));
+      left_ -= learnings_.take(std::min(left_, tokens_ / 16));
+      left_ -= documents_.take(std::min(left_, tokens_ / 16));
+    }
+    const std::size_t for_values =
+        settings_.send_values && !found_.values.empty() ? tokens_ / 25 : 0;
+    left_ -= std::min(left_, for_values);
+    add_tables(most_tables);
+    left_ += for_values;
+    if (settings_.send_values) add_values();
+
+    left_ -= queries_.take(left_);
+    left_ -= rules_.take(left_);
+    left_ -= learnings_.take(left_);
+    left_ -= documents_.take(left_);
+    report();
+    return std::move(fields_);
+  }
+
+ private:
+  void spend(const std::string& text) { left_ -= std::min(left_, estimate_tokens(text)); }
+
+  void add_tools() {
+    if (!request_.can_call_tools) return;
+    context_.tools = {"introspect_schema"};
+    for (const Tool& tool : request_.custom_tools) {
+      context_.tools.push_back(tool.name);
+      // The model gets each tool's declaration in any case; this only draws its eye.
+      const std::string line =
+          fmt::format("- {}: {}\n", tool.name, shorten(one_line(tool.description), 120));
+      if (estimate_tokens(fields_.tools + line) <= tokens_ / 20) fields_.tools += line;
+    }
+    spend(fields_.tools);
+  }
+
+  template <typename Entry>
+  void offer(EntryLayer<Entry>& layer, const std::vector<Found<Entry>>& candidates,
+             std::size_t most, bool (*is_close)(const Match&)) {
+    for (const Found<Entry>& candidate : candidates) {
+      if (candidate.why.empty() && !is_close(candidate.match)) {
+        context_.leave_out(layer.name(), "unrelated", label_of(*candidate.entry));
+      } else if (layer.size() == most) {
+        context_.leave_out(layer.name(), "less relevant", label_of(*candidate.entry));
+      } else {
+        layer.offer(candidate);
+      }
     }
   }
-  return layer;
-}
 
-// Related rules and those about the likely tables come first.
-EntryLayer<Rule> rule_layer(const Retrieved& found, std::size_t max_tables, Context& context) {
-  std::unordered_set<std::string> likely;
-  for (std::size_t i = 0; i < std::min(max_tables, found.tables.size()); ++i) {
-    likely.insert(fold_case(found.tables[i].table->name));
+  // A table never comes without its gotchas, so they are paid for first. Returns how many of the
+  // best tables that was possible for; the very best comes in any case.
+  std::size_t take_gotchas() {
+    std::size_t most_tables = settings_.max_tables.value_or(found_.tables.size());
+    const bool may_be_whole = settings_.schema == SchemaMode::whole ||
+                              (settings_.schema == SchemaMode::automatic &&
+                               found_.tables.size() <= std::min(most_tables, most_tables_whole));
+    if (!may_be_whole) most_tables = settings_.max_tables.value_or(default_max_tables);
+
+    std::size_t allowance = tokens_ * 2 / 5;
+    for (const auto& [gotcha, table_rank] : found_.rules.gotchas) {
+      rules_.offer(gotcha);
+      if (table_rank >= most_tables) continue;
+      const std::size_t cost = rules_.take_last(allowance);
+      if (cost == 0) most_tables = std::max<std::size_t>(table_rank, 1);
+      allowance -= cost;
+      left_ -= cost;
+    }
+    return most_tables;
   }
-  EntryLayer<Rule> layer("rules");
-  std::vector<const Found<Rule>*> others;
-  std::size_t related = 0;
-  for (const Found<Rule>& rule : found.rules) {
-    const auto& tables = rule.entry->tables;
-    const auto table = std::ranges::find_if(
-        tables, [&](const std::string& name) { return likely.contains(fold_case(name)); });
-    if (table != tables.end()) {
-      layer.offer({rule.entry, rule.match, "about " + *table});
-    } else if (is_related(rule.match) && ++related <= most_rules_whole) {
-      layer.offer(rule);
+
+  void add_tables(std::size_t most_tables) {
+    const std::vector<RankedTable>& tables = found_.tables;
+    const bool with_connection = std::ranges::any_of(tables, [&](const RankedTable& ranked) {
+      return ranked.table->connection != tables.front().table->connection;
+    });
+    TableLayerOptions options{most_tables, left_, {with_connection, settings_.send_values}};
+    const bool forced_whole = settings_.schema == SchemaMode::whole;
+    std::optional<std::string> whole;
+    if (forced_whole ||
+        (settings_.schema == SchemaMode::automatic && tables.size() <= most_tables_whole)) {
+      whole = add_whole_schema(found_, options, context_);
+    }
+    fields_.whole_schema = context_.whole_schema = whole.has_value();
+    if (whole) {
+      fields_.tables = *std::move(whole);
     } else {
-      others.push_back(&rule);
+      const std::size_t for_map = std::min(most_map_tokens, left_ / 10);
+      options.tokens = left_ - for_map;
+      fields_.tables = add_relevant_tables(found_, options, context_);
+      options.tokens = for_map;
+      fields_.catalog_map = catalog_map(found_, options, context_);
+    }
+
+    std::set<std::string> connections;
+    for (const ChosenTable& chosen : context_.tables) connections.insert(chosen.table->connection);
+    for (const std::string& name : connections) {
+      const std::string_view description = found_.schema->description_of(name);
+      if (!description.empty())
+        fields_.connections += fmt::format("Connection {}: {}\n", name, description);
+    }
+    spend(fields_.tables + fields_.catalog_map + fields_.connections);
+  }
+
+  void add_values() {
+    for (const FoundValue& value : found_.values) {
+      const Dialect& dialect = *value.table->dialect;
+      const std::string condition = fmt::format(
+          "{}.{} = {}", quote_name(value.table->name, dialect), quote_name(value.column, dialect),
+          one_line(quote_string(value.match.value, dialect)));
+      const std::string line = fmt::format("- {}\n", condition);
+      const std::string place = fmt::format("{}.{}", value.table->name, value.column);
+      if (std::ranges::count(context_.tables, value.table, &ChosenTable::table) == 0) {
+        context_.leave_out("values", "of a table that was not chosen", place);
+      } else if (context_.values.size() == most_values || estimate_tokens(line) > left_) {
+        context_.leave_out("values", "over the budget", place);
+      } else {
+        context_.values.push_back(value);
+        fields_.values += line;
+        spend(line);
+      }
     }
   }
-  for (const Found<Rule>* rule : others) {
-    if (found.rules.size() <= most_rules_whole) {
-      layer.offer(*rule);
-    } else {
-      context.leave_out("rules", "less relevant", label_of(*rule->entry));
+
+  void report() {
+    fields_.all_rules = rules_.took_all() && rules_.size() == found_.rules.total;
+    fields_.rules = fields_.all_rules ? rules_.text_in_folder_order() : rules_.text();
+    fields_.queries = queries_.text();
+    fields_.learnings = learnings_.text();
+    fields_.documents = documents_.text();
+    rules_.report(context_.rules, context_);
+    std::ranges::stable_sort(context_.rules, std::greater{},
+                             [](const auto& rule) { return rule.reason.score; });
+    queries_.report(context_.queries, context_);
+    learnings_.report(context_.learnings, context_);
+    documents_.report(context_.documents, context_);
+
+    for (const std::string& table : found_.schema->orphaned_notes()) {
+      context_.leave_out("table notes", "no such table in the database", table);
     }
+    if (rules_.size() < found_.rules.total) {
+      context_.left_out.push_back({"rules", "less relevant", found_.rules.total - rules_.size()});
+    }
+    if (found_.withheld > 0)
+      context_.left_out.push_back({"entries", "access rules", found_.withheld});
   }
-  return layer;
-}
 
-std::string connections_text(const Context& context, const Connections& connections) {
-  std::unordered_set<std::string_view> used;
-  for (const ChosenTable& chosen : context.tables) used.insert(chosen.table->connection);
-  std::string text;
-  for (const Database* database : connections.all()) {
-    const ConnectionSettings& settings = database->settings();
-    if (!used.contains(settings.name) || settings.description.empty()) continue;
-    text += fmt::format("Connection {}: {}\n", settings.name, one_line(settings.description));
-  }
-  return text;
-}
-
-std::string tools_text(const ContextRequest& request, std::size_t tokens, Context& context) {
-  if (!request.can_call_tools) return {};
-  context.tools = {"introspect_schema"};
-  std::string text;
-  for (const Tool& tool : request.custom_tools) {
-    context.tools.push_back(tool.name);
-    // The model gets each tool's declaration in any case; this only draws its eye.
-    const std::string line =
-        fmt::format("- {}: {}\n", tool.name, shorten(one_line(tool.description), 120));
-    if (estimate_tokens(text + line) <= tokens) text += line;
-  }
-  return text;
-}
+  const Retrieved& found_;
+  const ContextRequest& request_;
+  const ContextSettings& settings_ = request_.settings;
+  const std::size_t tokens_;
+  Context& context_;
+  std::size_t left_ = tokens_;
+  PromptFields fields_ = instructions(found_, request_);
+  EntryLayer<Rule> rules_{"rules"};
+  EntryLayer<Query> queries_{"queries"};
+  EntryLayer<Learning> learnings_{"learnings"};
+  EntryLayer<Passage> documents_{"documents"};
+};
 
 }  // namespace
 
+RetrievalRequest retrieval_for(std::string question, std::string connection,
+                               const ContextSettings& settings) {
+  // Candidates beyond those that are used, so that there is a choice and something to report.
+  constexpr std::size_t spare = 5;
+  const std::size_t usual_tables = settings.schema == SchemaMode::whole
+                                       ? std::numeric_limits<std::size_t>::max()
+                                       : most_tables_whole;
+  return {std::move(question), std::move(connection),
+          std::max({settings.max_queries, settings.max_learnings, settings.max_documents}) + spare,
+          settings.max_tables.value_or(usual_tables)};
+}
+
 Result<Context> ContextBuilder::build(const Retrieved& found, const ContextRequest& request) const {
-  const Result<Prompt> bare = prompt_.render(instructions(found, request, connections_));
+  const Result<Prompt> bare = prompt_.render(instructions(found, request));
   if (!bare) return bare.error();
   const std::size_t least = estimate_tokens(bare->whole());
 
@@ -127,7 +239,7 @@ Result<Context> ContextBuilder::build(const Retrieved& found, const ContextReque
   while (true) {
     Context context{
         .schema = found.schema, .by_meaning = found.by_meaning, .budget = request.budget};
-    Result<Prompt> prompt = prompt_.render(fill_layers(found, request, for_layers, context));
+    Result<Prompt> prompt = prompt_.render(Packing(found, request, for_layers, context).fill());
     if (!prompt) return prompt.error();
     context.prompt = *std::move(prompt);
     context.tokens = estimate_tokens(context.prompt.whole());
@@ -140,75 +252,6 @@ Result<Context> ContextBuilder::build(const Retrieved& found, const ContextReque
     const std::size_t excess = std::max(context.tokens - request.budget, for_layers / 20);
     for_layers -= std::min(excess, (for_layers + 1) / 2);
   }
-}
-
-PromptFields ContextBuilder::fill_layers(const Retrieved& found, const ContextRequest& request,
-                                         std::size_t tokens, Context& context) const {
-  const ContextSettings& settings = request.settings;
-  const bool forced_whole = settings.schema == SchemaMode::whole;
-  const std::size_t max_tables =
-      settings.max_tables.value_or(forced_whole ? found.tables.size() : default_max_tables);
-
-  PromptFields fields = instructions(found, request, connections_);
-  std::size_t left = tokens;
-  const auto spend = [&](const std::string& text) {
-    left -= std::min(left, estimate_tokens(text));
-  };
-  spend(fields.tools = tools_text(request, tokens / 20, context));
-
-  auto rules = rule_layer(found, max_tables, context);
-  auto queries = related_entries("queries", found.queries, settings.max_queries, context);
-  auto learnings = related_entries("learnings", found.learnings, settings.max_learnings, context);
-  auto documents = related_entries("documents", found.passages, settings.max_documents, context);
-
-  // Each layer is sure of a share. The tables take what they need of the rest, and what then
-  // remains goes round again.
-  if (!forced_whole) {
-    left -= rules.take(tokens / 5) + queries.take(tokens / 6) + learnings.take(tokens / 16) +
-            documents.take(tokens / 16);
-  }
-
-  TableLayerOptions layer{
-      .max_tables = settings.max_tables.value_or(forced_whole ? max_tables : most_tables_whole),
-      .tokens = left,
-      .with_connection = std::ranges::any_of(found.tables, [&](const RankedTable& ranked) {
-        return ranked.table->connection != found.tables.front().table->connection;
-      })};
-  if (!forced_whole) layer.max_tables = std::min(layer.max_tables, most_tables_whole);
-  std::optional<std::string> whole;
-  if (settings.schema != SchemaMode::relevant) whole = add_whole_schema(found, layer, context);
-  fields.whole_schema = context.whole_schema = whole.has_value();
-  if (whole) {
-    spend(fields.tables = *std::move(whole));
-  } else {
-    const std::size_t for_map = std::min(most_map_tokens, left / 10);
-    layer.max_tables = max_tables;
-    layer.tokens = left - for_map;
-    spend(fields.tables = add_relevant_tables(found, layer, context));
-    layer.tokens = for_map;
-    spend(fields.catalog_map = catalog_map(found, layer, context));
-  }
-  spend(fields.connections = connections_text(context, connections_));
-
-  left -= queries.take(left);
-  left -= rules.take(left);
-  left -= learnings.take(left);
-  documents.take(left);
-
-  fields.all_rules = rules.took_all() && rules.size() == found.rules.size();
-  fields.rules = fields.all_rules ? rules.text_in_folder_order() : rules.text();
-  fields.queries = queries.text();
-  fields.learnings = learnings.text();
-  fields.documents = documents.text();
-  rules.report(context.rules, context);
-  queries.report(context.queries, context);
-  learnings.report(context.learnings, context);
-  documents.report(context.documents, context);
-  for (const std::string& table : found.schema->orphaned_notes()) {
-    context.leave_out("table notes", "no such table in the database", table);
-  }
-  if (found.withheld > 0) context.left_out.push_back({"entries", "access rules", found.withheld});
-  return fields;
 }
 
 }  // namespace sqlore

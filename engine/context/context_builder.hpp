@@ -8,8 +8,7 @@
 #include "base/result.hpp"
 #include "context/context.hpp"
 #include "context/prompt_template.hpp"
-#include "context/retriever.hpp"
-#include "database/connections.hpp"
+#include "context/retrieval.hpp"
 #include "tool/tool.hpp"
 
 namespace sqlore {
@@ -26,7 +25,12 @@ struct ContextSettings {
   std::size_t max_queries = 3;
   std::size_t max_learnings = 5;
   std::size_t max_documents = 3;
+  bool send_values = true;  // false: nothing that the database stores goes to a model
 };
+
+// What to retrieve so that these settings can be met.
+[[nodiscard]] RetrievalRequest retrieval_for(std::string question, std::string connection,
+                                             const ContextSettings& settings);
 
 struct ContextRequest {
   ContextSettings settings;
@@ -38,18 +42,13 @@ struct ContextRequest {
 // Shares one token budget among the six layers and writes the system prompt.
 class ContextBuilder {
  public:
-  ContextBuilder(PromptTemplate prompt, const Connections& connections)
-      : prompt_(std::move(prompt)), connections_(connections) {}
+  explicit ContextBuilder(PromptTemplate prompt) : prompt_(std::move(prompt)) {}
 
   // Fails with Code::usage if the budget does not even hold the instructions.
   [[nodiscard]] Result<Context> build(const Retrieved& found, const ContextRequest& request) const;
 
  private:
-  [[nodiscard]] PromptFields fill_layers(const Retrieved& found, const ContextRequest& request,
-                                         std::size_t tokens, Context& context) const;
-
   PromptTemplate prompt_;
-  const Connections& connections_;
 };
 
 }  // namespace sqlore

@@ -39,6 +39,14 @@ class EntryLayer {
     return spent;
   }
 
+  // Takes the entry that was offered last, if it fits. Returns its cost, or else 0.
+  std::size_t take_last(std::size_t tokens) {
+    Item& item = items_.back();
+    item.taken = item.tokens <= tokens;
+    return item.taken ? item.tokens : 0;
+  }
+
+  [[nodiscard]] std::string_view name() const { return name_; }
   [[nodiscard]] std::size_t size() const { return items_.size(); }
   [[nodiscard]] bool took_all() const { return std::ranges::all_of(items_, &Item::taken); }
 

@@ -1,58 +1,18 @@
 #include "context/retriever.hpp"
 
-#include <algorithm>
-#include <unordered_set>
+#include <chrono>
 
 #include <fmt/format.h>
 
 #include "search/vector_cache.hpp"
-#include "search/words.hpp"
 
 namespace sqlore {
 namespace {
 
-using Files = std::vector<std::shared_ptr<const KnowledgeFile>>;
-
-constexpr float verified_bonus = 0.05F;
-
-Files only_in(const Files& files, const Files& others) {
-  std::unordered_set<const KnowledgeFile*> shared;
-  for (const auto& other : others) shared.insert(other.get());
-  Files rest;
-  std::ranges::copy_if(files, std::back_inserter(rest),
-                       [&](const auto& file) { return !shared.contains(file.get()); });
-  return rest;
-}
-
-bool has_table_notes(const Files& files) {
-  return std::ranges::any_of(files, [](const auto& file) { return !file->tables.empty(); });
-}
-
-std::vector<const TableNote*> table_notes(const Snapshot& snapshot) {
-  std::vector<const TableNote*> notes;
-  for (const auto& file : snapshot.files) {
-    for (const TableNote& note : file->tables) notes.push_back(&note);
-  }
-  return notes;
-}
-
-// A learned query yields to a verified one for the same question, which may be its correction.
-void prefer_verified(std::vector<Found<Query>>& queries) {
-  std::unordered_set<std::string> verified;
-  for (const Found<Query>& found : queries) {
-    if (found.entry->verified) verified.insert(question_key(found.entry->question));
-  }
-  std::erase_if(queries, [&](const Found<Query>& found) {
-    return !found.entry->verified && verified.contains(question_key(found.entry->question));
-  });
-  std::ranges::stable_sort(queries, std::greater{}, [](const Found<Query>& found) {
-    return found.match.score + (found.entry->verified ? verified_bonus : 0);
-  });
-}
+// The longest that one question waits for values to be read. The rest are read for later ones.
+constexpr std::chrono::milliseconds value_reading_time{2000};
 
 }  // namespace
-
-bool is_related(const Match& match) { return match.meaning >= 0.35F || match.keywords >= 0.2F; }
 
 Retriever::Retriever(Folder& folder, const Connections& connections, EmbedderSettings embedder,
                      std::filesystem::path private_folder, const Reporter& reporter)
@@ -62,43 +22,43 @@ Retriever::Retriever(Folder& folder, const Connections& connections, EmbedderSet
       private_folder_(std::move(private_folder)),
       reporter_(reporter) {}
 
-Result<Retrieved> Retriever::retrieve(std::string_view question, std::string_view connection,
-                                      std::size_t count, const std::stop_token& stop) {
-  auto catalogs = live_catalogs(connection);
+Result<Retrieved> Retriever::retrieve(const RetrievalRequest& request,
+                                      const std::stop_token& stop) {
+  const auto catalogs = live_catalogs(request.connection);
   if (!catalogs) return catalogs.error();
+  bool by_meaning = false;
   {
     const std::unique_lock lock(mutex_);
-    follow(snapshot(), *std::move(catalogs));
-  }
-  Probe probe{.terms = search_terms(question)};
-  if (auto embedding = embed(question, stop)) {
-    probe.embedding = *std::move(embedding);
-  } else if (embedding.error().code == Code::cancelled) {
-    return embedding.error();
-  } else {
-    warn_once(fmt::format("searching by keywords only: {}", embedding.error().message));
+    const std::shared_ptr<const Schema> schema_before = index_.schema();
+    index_.follow(snapshot(), *catalogs);
+    if (refresh_values(*catalogs, request.connection, stop) || index_.schema() != schema_before) {
+      values_ = std::make_shared<StoredValues>(index_.schema(), value_stores_);
+    }
+    const Status embedded = embed_entries(stop);
+    if (!embedded) warn_of_embedder(embedded.error());
+    by_meaning = embedded && embedder_;
   }
 
-  // An entry of a connection that is not configured may be another tool's name for ours.
-  const auto in_scope = [&](const auto& entry) {
-    return connection.empty() || entry.connection.empty() || entry.connection == connection ||
-           connections_.find(entry.connection) == nullptr;
+  const Embed embed = [&](const std::string& text) {
+    if (!by_meaning) return Embedding();
+    auto embeddings = embedder_->embed({&text, 1}, stop);
+    if (embeddings) return std::move(embeddings->front());
+    warn_of_embedder(embeddings.error());
+    return Embedding();
   };
   const std::shared_lock lock(mutex_);
-  Retrieved found{
-      .schema = schema_,
-      .terms = probe.terms,
-      .by_meaning = !probe.embedding.empty(),
-      .tables = tables_.rank(probe, connection),
-      .rules = entries_.rules().all(probe),
-      .queries = entries_.queries().search(probe, count, in_scope),
-      .learnings = entries_.learnings().search(probe, count, in_scope),
-      .passages = entries_.passages().search(probe, count, [](const Passage&) { return true; }),
-      .withheld = entries_.withheld()};
-  std::ranges::stable_sort(found.rules, std::greater{},
-                           [](const Found<Rule>& rule) { return rule.match.score; });
-  prefer_verified(found.queries);
+  Retrieved found = retrieve_from(index_, values_, request, embed);
+  if (stop.stop_requested()) return Error{Code::cancelled, "cancelled"};
   return found;
+}
+
+std::vector<std::shared_ptr<const Rule>> Retriever::gotchas_about(const KnownTable& table) {
+  const std::shared_lock lock(mutex_);
+  std::vector<std::shared_ptr<const Rule>> gotchas;
+  for (const FoundRules::Gotcha& gotcha : index_.rules().find({}, {&table.name, 1}).gotchas) {
+    gotchas.push_back(gotcha.found.entry);
+  }
+  return gotchas;
 }
 
 std::shared_ptr<const Snapshot> Retriever::snapshot() {
@@ -137,23 +97,22 @@ Result<std::vector<LiveCatalog>> Retriever::live_catalogs(std::string_view conne
   return catalogs;
 }
 
-void Retriever::follow(std::shared_ptr<const Snapshot> snapshot,
-                       std::vector<LiveCatalog> catalogs) {
-  // What may be shown depends on the catalogs, so a change to them makes every file new.
-  const bool catalogs_changed = !schema_ || catalogs != catalogs_;
-  if (!catalogs_changed && snapshot == snapshot_) return;
-  const Files& before = snapshot_->files;
-  const Files removed = catalogs_changed ? before : only_in(before, snapshot->files);
-  const Files added = catalogs_changed ? snapshot->files : only_in(snapshot->files, before);
-
-  if (catalogs_changed || has_table_notes(removed) || has_table_notes(added)) {
-    schema_ = std::make_shared<Schema>(catalogs, table_notes(*snapshot));
-    tables_.index(schema_);
+bool Retriever::refresh_values(const std::vector<LiveCatalog>& catalogs,
+                               std::string_view connection, const std::stop_token& stop) {
+  const Reporter once{.warn = [this](std::string_view message) { warn_once(message); }};
+  const auto deadline = std::chrono::steady_clock::now() + value_reading_time;
+  bool changed = false;
+  for (const auto& [database, catalog] : catalogs) {
+    const std::string& name = database->settings().name;
+    const bool is_asked = connection.empty() || connection == name;
+    // A store that is not asked about must still drop the values of a column that is now hidden.
+    if (!catalog || (!is_asked && !value_stores_.contains(name))) continue;
+    const auto left = std::chrono::duration_cast<std::chrono::milliseconds>(
+        deadline - std::chrono::steady_clock::now());
+    ValueStore& store = value_stores_.try_emplace(name, *database, private_folder_).first->second;
+    if (store.refresh(catalog, is_asked ? left : left.zero(), once, stop)) changed = true;
   }
-  for (const auto& file : removed) entries_.remove(*file);
-  for (const auto& file : added) entries_.add(file, schema_->visibility());
-  snapshot_ = std::move(snapshot);
-  catalogs_ = std::move(catalogs);
+  return changed;
 }
 
 Status Retriever::open_embedder_once(const std::stop_token& stop) {
@@ -170,27 +129,24 @@ Status Retriever::open_embedder_once(const std::stop_token& stop) {
   return Done{};
 }
 
-Result<Embedding> Retriever::embed(std::string_view question, const std::stop_token& stop) {
-  {
-    const std::unique_lock lock(mutex_);
-    if (const Status opened = open_embedder_once(stop); !opened) return opened.error();
-    if (!embedder_) return Embedding();
-    for (const auto& indexes : {tables_.indexes(), entries_.indexes()}) {
-      for (HybridIndex* index : indexes) {
-        const Status embedded = index->embed({*embedder_, vector_cache_, reporter_, stop});
-        if (!embedded) return embedded.error();
-      }
+Status Retriever::embed_entries(const std::stop_token& stop) {
+  if (Status opened = open_embedder_once(stop); !opened || !embedder_) return opened;
+  for (HybridIndex* index : index_.indexes()) {
+    if (Status embedded = index->embed({*embedder_, vector_cache_, reporter_, stop}); !embedded) {
+      return embedded;
     }
   }
-  const std::string text(question);
-  auto embeddings = embedder_->embed({&text, 1}, stop);
-  if (!embeddings) return embeddings.error();
-  return std::move(embeddings->front());
+  return Done{};
 }
 
-void Retriever::warn_once(const std::string& message) {
+void Retriever::warn_of_embedder(const Error& error) {
+  if (error.code == Code::cancelled) return;
+  warn_once(fmt::format("searching by keywords only: {}", error.message));
+}
+
+void Retriever::warn_once(std::string_view message) {
   const std::lock_guard lock(warnings_mutex_);
-  if (warnings_.insert(message).second) reporter_.warn(message);
+  if (warnings_.emplace(message).second) reporter_.warn(message);
 }
 
 }  // namespace sqlore

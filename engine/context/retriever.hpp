@@ -1,7 +1,7 @@
 #pragma once
 
-#include <cstddef>
 #include <filesystem>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <set>
@@ -13,34 +13,18 @@
 
 #include "base/reporter.hpp"
 #include "base/result.hpp"
-#include "context/entry_index.hpp"
-#include "context/schema.hpp"
-#include "context/table_ranker.hpp"
+#include "context/knowledge_index.hpp"
+#include "context/retrieval.hpp"
+#include "context/stored_values.hpp"
 #include "database/connections.hpp"
 #include "knowledge/folder.hpp"
 #include "model/embedder.hpp"
+#include "search/value_store.hpp"
 
 namespace sqlore {
 
-// What bears on a question, each list best first. Later changes to the folder or the databases do
-// not touch it.
-struct Retrieved {
-  std::shared_ptr<const Schema> schema;
-  std::vector<std::string> terms;  // of the question
-  bool by_meaning = false;         // false: keywords alone decided
-
-  std::vector<RankedTable> tables;  // all of them
-  std::vector<Found<Rule>> rules;   // all of them
-  std::vector<Found<Query>> queries;
-  std::vector<Found<Learning>> learnings;
-  std::vector<Found<Passage>> passages;
-  std::size_t withheld = 0;  // entries that touch a denied table or a hidden column
-};
-
-// Whether a match is close enough to be worth a model's attention.
-[[nodiscard]] bool is_related(const Match& match);
-
-// Searches the folder and the live schemas as they are at each call. Safe from any thread.
+// Keeps the indexes in step with the folder, the schemas and the data, and searches them. Safe from
+// any thread.
 class Retriever {
  public:
   // The references must outlive it. The embedder is opened by the first search; without one,
@@ -48,10 +32,12 @@ class Retriever {
   Retriever(Folder& folder, const Connections& connections, EmbedderSettings embedder,
             std::filesystem::path private_folder, const Reporter& reporter);
 
-  // `connection` is empty for all. `count` bounds the queries, the learnings and the passages.
   // Fails if no database that was asked for can be reached.
-  [[nodiscard]] Result<Retrieved> retrieve(std::string_view question, std::string_view connection,
-                                           std::size_t count, const std::stop_token& stop);
+  [[nodiscard]] Result<Retrieved> retrieve(const RetrievalRequest& request,
+                                           const std::stop_token& stop);
+
+  // For a table that a model looks up, which never comes without them either.
+  [[nodiscard]] std::vector<std::shared_ptr<const Rule>> gotchas_about(const KnownTable& table);
 
   // The folder as it is now. Each of its problems is reported once.
   [[nodiscard]] std::shared_ptr<const Snapshot> snapshot();
@@ -61,10 +47,12 @@ class Retriever {
 
  private:
   [[nodiscard]] Result<std::vector<LiveCatalog>> live_catalogs(std::string_view connection);
-  void follow(std::shared_ptr<const Snapshot> snapshot, std::vector<LiveCatalog> catalogs);
+  [[nodiscard]] bool refresh_values(const std::vector<LiveCatalog>& catalogs,
+                                    std::string_view connection, const std::stop_token& stop);
   Status open_embedder_once(const std::stop_token& stop);
-  [[nodiscard]] Result<Embedding> embed(std::string_view question, const std::stop_token& stop);
-  void warn_once(const std::string& message);
+  Status embed_entries(const std::stop_token& stop);
+  void warn_of_embedder(const Error& error);
+  void warn_once(std::string_view message);
 
   Folder& folder_;
   const Connections& connections_;
@@ -80,11 +68,9 @@ class Retriever {
   bool embedder_tried_ = false;
   std::unique_ptr<Embedder> embedder_;
   std::filesystem::path vector_cache_;
-  std::shared_ptr<const Snapshot> snapshot_ = std::make_shared<Snapshot>();
-  std::vector<LiveCatalog> catalogs_;
-  std::shared_ptr<const Schema> schema_;
-  TableRanker tables_;
-  EntryIndex entries_;
+  KnowledgeIndex index_;
+  std::map<std::string, ValueStore> value_stores_;  // by connection
+  std::shared_ptr<const StoredValues> values_;
 };
 
 }  // namespace sqlore

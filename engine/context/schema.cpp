@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "context/joins.hpp"
 #include "search/words.hpp"
 
 namespace sqlore {
@@ -28,6 +29,7 @@ Table table_from(const TableNote& note) {
 Schema::Schema(std::span<const LiveCatalog> catalogs, std::span<const TableNote* const> notes) {
   for (const auto& [database, catalog] : catalogs) {
     visibility_.add(database->settings(), catalog.get());
+    descriptions_[database->settings().name] = one_line(database->settings().description);
   }
   for (const auto& [database, catalog] : catalogs) {
     if (!catalog) continue;
@@ -39,17 +41,31 @@ Schema::Schema(std::span<const LiveCatalog> catalogs, std::span<const TableNote*
     if (catalogs.empty() && find(note->connection, note->table).empty()) {
       add(note->connection, generic_dialect(), table_from(*note));
     }
-    // A note may name its connection as another tool did. It then follows the table's name.
-    const bool connection_known = std::ranges::any_of(catalogs, [&](const LiveCatalog& live) {
-      return live.database->settings().name == note->connection;
-    });
-    const bool bound = connection_known || catalogs.empty();
-    const std::vector<std::size_t> targets = find(bound ? note->connection : "", note->table);
+    const std::vector<std::size_t> targets = catalogs.empty()
+                                                 ? find(note->connection, note->table)
+                                                 : find_for(note->connection, note->table);
     for (const std::size_t target : targets) merge(*note, tables_[target]);
     if (targets.empty() && visibility_.allows({}, note->connection, {&note->table, 1})) {
       orphaned_notes_.push_back(note->table);
     }
   }
+  for (auto first = tables_.begin(); first != tables_.end();) {
+    const auto last = std::find_if(first, tables_.end(), [&](const KnownTable& table) {
+      return table.connection != first->connection;
+    });
+    find_joins({first, last}, position_of(*first));
+    first = last;
+  }
+}
+
+std::vector<std::size_t> Schema::find_for(const std::string& stated_connection,
+                                          std::string_view table) const {
+  return find(has_connection(stated_connection) ? std::string_view(stated_connection) : "", table);
+}
+
+std::string_view Schema::description_of(std::string_view connection) const {
+  const auto found = descriptions_.find(std::string(connection));
+  return found == descriptions_.end() ? std::string_view() : found->second;
 }
 
 std::vector<std::size_t> Schema::find(std::string_view connection, std::string_view table) const {

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <memory>
+#include <span>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -17,6 +19,12 @@ struct Found {
   std::string why;  // a reason besides the match
 };
 
+template <typename Entry>
+void sort_by_score(std::vector<Found<Entry>>& found) {
+  std::ranges::stable_sort(found, std::greater{},
+                           [](const Found<Entry>& one) { return one.match.score; });
+}
+
 // The entries of one kind, searchable.
 template <typename Entry>
 class Shelf {
@@ -25,8 +33,9 @@ class Shelf {
 
   explicit Shelf(std::string name) : index_(std::move(name)) {}
 
-  void add(std::shared_ptr<const Entry> entry, std::string gist, std::string_view words) {
-    slots_.emplace(entry.get(), index_.add(std::move(gist), words));
+  void add(std::shared_ptr<const Entry> entry, std::string gist,
+           std::span<const std::string> terms) {
+    slots_.emplace(entry.get(), index_.add(std::move(gist), terms));
     entries_.push_back(std::move(entry));
   }
 
@@ -44,25 +53,37 @@ class Shelf {
 
   // Best first.
   [[nodiscard]] std::vector<Found<Entry>> search(const Probe& probe, std::size_t count,
-                                                 const Filter& filter) const {
-    std::vector<Found<Entry>> found;
-    const auto passes = [&](Slot slot) { return filter(*entries_[slot]); };
-    for (const Match& match : index_.search(probe, count, passes)) {
-      found.push_back({entries_[match.slot], match});
-    }
-    return found;
+                                                 const Filter& filter = anything) const {
+    return entries_of(
+        index_.search(probe, count, [&](Slot slot) { return filter(*entries_[slot]); }));
   }
 
-  // Every entry however badly it matches, in the order of adding.
-  [[nodiscard]] std::vector<Found<Entry>> all(const Probe& probe) const {
-    std::vector<Found<Entry>> found;
-    for (const Match& match : index_.match_all(probe)) {
-      if (entries_[match.slot]) found.push_back({entries_[match.slot], match});
+  // These entries, which must be on the shelf, however badly they match. In the same order.
+  [[nodiscard]] std::vector<Found<Entry>> score(const Probe& probe,
+                                                std::span<const Entry* const> entries) const {
+    std::vector<Slot> slots;
+    for (const Entry* entry : entries) slots.push_back(slots_.at(entry));
+    return entries_of(index_.match_each(probe, slots));
+  }
+
+  [[nodiscard]] std::vector<const Entry*> entries() const {
+    std::vector<const Entry*> present;
+    for (const auto& entry : entries_) {
+      if (entry) present.push_back(entry.get());
     }
-    return found;
+    return present;
   }
 
  private:
+  static bool anything(const Entry& /*entry*/) { return true; }
+
+  [[nodiscard]] std::vector<Found<Entry>> entries_of(const std::vector<Match>& matches) const {
+    std::vector<Found<Entry>> found;
+    found.reserve(matches.size());
+    for (const Match& match : matches) found.push_back({entries_[match.slot], match});
+    return found;
+  }
+
   HybridIndex index_;
   std::vector<std::shared_ptr<const Entry>> entries_;  // by slot; null once removed
   std::unordered_map<const Entry*, Slot> slots_;

@@ -9,7 +9,6 @@
 
 #include "base/tokens.hpp"
 #include "context/entry_layer.hpp"
-#include "context/table_text.hpp"
 #include "sql/inspect.hpp"
 
 namespace sqlore {
@@ -17,7 +16,7 @@ namespace {
 
 // A table cut below the first is of no use; above the second it is mostly noise.
 constexpr std::size_t least_table_tokens = 120;
-constexpr std::size_t most_table_tokens = 1200;
+constexpr std::size_t most_table_tokens = 900;
 
 void choose(const RankedTable& ranked, const TableText& text, Context& context) {
   context.tables.push_back(
@@ -43,7 +42,7 @@ std::size_t fair_cap(std::vector<std::size_t> costs, std::size_t total) {
 
 std::string map_entry(const KnownTable& table, bool with_connection) {
   std::set<std::string> targets;
-  for (const ForeignKey& key : table.foreign_keys) targets.insert(key.table);
+  for (const Join& join : table.joins) targets.insert(join.table_name);
   std::string entry = quote_name(table.name, *table.dialect);
   if (!targets.empty()) entry += fmt::format(" -> {}", fmt::join(targets, ", "));
   if (with_connection) entry += fmt::format(" (connection {})", table.connection);
@@ -58,7 +57,7 @@ std::optional<std::string> add_whole_schema(const Retrieved& found,
   std::map<const KnownTable*, TableText> texts;  // ordered as the schema holds them
   std::size_t tokens = 0;
   for (const RankedTable& ranked : found.tables) {
-    const TableText& text = texts[ranked.table] = text_of(*ranked.table, {options.with_connection});
+    const TableText& text = texts[ranked.table] = text_of(ranked, found, options.style);
     tokens += text.tokens;
     if (tokens > options.tokens) return std::nullopt;
   }
@@ -70,15 +69,14 @@ std::optional<std::string> add_whole_schema(const Retrieved& found,
 
 std::string add_relevant_tables(const Retrieved& found, const TableLayerOptions& options,
                                 Context& context) {
-  TableStyle style{.with_connection = options.with_connection,
-                   .max_tokens = std::min(most_table_tokens, options.tokens),
-                   .terms = found.terms};
+  TableStyle style = options.style;
+  style.max_tokens = std::min(most_table_tokens, options.tokens);
   std::vector<TableText> texts;
   std::vector<std::size_t> costs;
   std::size_t least = 0;
   for (const RankedTable& ranked : found.tables) {
     if (texts.size() == options.max_tables) break;
-    TableText text = text_of(*ranked.table, style);
+    TableText text = text_of(ranked, found, style);
     least += std::min(text.tokens, least_table_tokens);
     if (least > options.tokens) break;
     costs.push_back(text.tokens);
@@ -94,7 +92,7 @@ std::string add_relevant_tables(const Retrieved& found, const TableLayerOptions&
                         ranked.table->name);
       continue;
     }
-    if (texts[i].tokens > style.max_tokens) texts[i] = text_of(*ranked.table, style);
+    if (texts[i].tokens > style.max_tokens) texts[i] = text_of(ranked, found, style);
     choose(ranked, texts[i], context);
     all += texts[i].text;
   }
@@ -108,7 +106,7 @@ std::string catalog_map(const Retrieved& found, const TableLayerOptions& options
   std::string map;
   std::size_t spent = closing_line_tokens;
   for (std::size_t i = context.tables.size(); i < found.tables.size(); ++i) {
-    const std::string entry = map_entry(*found.tables[i].table, options.with_connection);
+    const std::string entry = map_entry(*found.tables[i].table, options.style.with_connection);
     spent += estimate_tokens(entry);
     if (spent > options.tokens) return map + fmt::format("({} more)\n", found.tables.size() - i);
     map += entry;

@@ -5,14 +5,15 @@
 #include <string>
 
 #include "context/context.hpp"
-#include "context/retriever.hpp"
+#include "context/retrieval.hpp"
+#include "context/table_text.hpp"
 
 namespace sqlore {
 
 struct TableLayerOptions {
   std::size_t max_tables = 0;
   std::size_t tokens = 0;
-  bool with_connection = false;
+  TableStyle style;
 };
 
 // Each of these lists its tables in `context` and returns their text.

@@ -1,8 +1,8 @@
 #include "context/table_text.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
-#include <unordered_map>
 
 #include <fmt/format.h>
 
@@ -15,7 +15,9 @@
 namespace sqlore {
 namespace {
 
-constexpr std::size_t cut_notice_tokens = 20;
+constexpr std::size_t cut_notice_tokens = 10;
+constexpr std::size_t most_enumerated = 12;
+constexpr std::size_t most_example_bytes = 40;
 
 std::string header_of(const KnownTable& table, const TableStyle& style) {
   std::string header = fmt::format("{} {}", table.is_view ? "View" : "Table",
@@ -27,38 +29,74 @@ std::string header_of(const KnownTable& table, const TableStyle& style) {
   return header + '\n';
 }
 
-// "customers.id" under "customer_id", for each column of a foreign key.
-std::unordered_multimap<std::string, std::string> targets_of(const KnownTable& table) {
-  std::unordered_multimap<std::string, std::string> targets;
-  for (const ForeignKey& key : table.foreign_keys) {
-    for (std::size_t i = 0; i < key.columns.size(); ++i) {
-      targets.emplace(lower_ascii(key.columns[i]),
-                      fmt::format("{}.{}", quote_name(key.table, *table.dialect),
-                                  quote_name(key.references[i], *table.dialect)));
-    }
+bool is_plain(const std::string& value) {
+  return value.size() <= most_example_bytes && value.find_first_of("@\r\n") == std::string::npos;
+}
+
+// A date or a short code, whose format a model cannot guess. Other examples only get copied into
+// queries.
+bool shows_a_format(const std::string& value) {
+  constexpr std::size_t most_code_bytes = 8;
+  const std::vector<std::string> words = split_words(value);
+  const bool has_year = std::ranges::any_of(words, [](const std::string& word) {
+    return word.size() == 4 && is_number(word) &&
+           (word.starts_with("19") || word.starts_with("20"));
+  });
+  const bool is_code =
+      value.size() <= most_code_bytes &&
+      (std::ranges::any_of(words, is_number) ||
+       value.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ_-") == std::string::npos);
+  const auto non_numbers =
+      words.size() - static_cast<std::size_t>(std::ranges::count_if(words, is_number));
+  return !words.empty() && is_plain(value) && (is_code || (has_year && non_numbers <= 2));
+}
+
+// Nobody asked for these values, so none may be about a person, and none may pass for a line of
+// the prompt.
+std::string values_text(const KnownTable& table, const Column& column, const TableValues& values) {
+  const auto read = std::ranges::find(values.columns, column.name, &ColumnValues::column);
+  if (read == values.columns.end() || looks_personal(column)) return {};
+  const std::vector<std::string>& all = read->values;
+  const bool repeats = values.rows >= 2 * all.size();
+  const bool is_look_up_table = table.columns.size() <= 3 && table.is_referred_to;
+  if (all.size() <= most_enumerated && (repeats || is_look_up_table) &&
+      std::ranges::all_of(all, is_plain)) {
+    std::vector<std::string> quoted;
+    for (const std::string& value : all) quoted.push_back(quote_string(value, *table.dialect));
+    std::ranges::sort(quoted);
+    return fmt::format(" [{}{}]", join(quoted, ", "), read->complete ? "" : ", ...");
   }
-  return targets;
+  const auto example = std::ranges::find_if(all, shows_a_format);
+  return example == all.end() ? ""
+                              : fmt::format(" e.g. {}", quote_string(*example, *table.dialect));
+}
+
+std::string line_of(const KnownTable& table, const Column& column, const TableValues* values,
+                    const TableStyle& style) {
+  const Dialect& dialect = *table.dialect;
+  std::string line = "- " + quote_name(column.name, dialect);
+  if (!column.type.empty()) line += ' ' + lower_ascii(column.type);
+  if (column.primary_key) line += " PK";
+  if (style.with_constraints && !column.nullable) line += " NOT NULL";
+  if (style.with_constraints && !column.default_value.empty()) {
+    line += " DEFAULT " + column.default_value;
+  }
+  for (const Join& join : table.joins) {
+    if (join.column != column.name) continue;
+    line += fmt::format(" -> {}.{}{}", quote_name(join.table_name, dialect),
+                        quote_name(join.target, dialect),
+                        join.origin == Join::Origin::inferred ? " (inferred)" : "");
+  }
+  if (values != nullptr) line += values_text(table, column, *values);
+  if (!column.comment.empty()) line += ": " + column.comment;
+  return line + '\n';
 }
 
 // The columns, and then the notes.
-std::vector<std::string> lines_of(const KnownTable& table, const TableStyle& style) {
-  const auto targets = targets_of(table);
+std::vector<std::string> lines_of(const KnownTable& table, const TableValues* values,
+                                  const TableStyle& style) {
   std::vector<std::string> lines;
-  for (const Column& column : table.columns) {
-    std::string line = "- " + quote_name(column.name, *table.dialect);
-    if (!column.type.empty()) line += ' ' + lower_ascii(column.type);
-    if (column.primary_key) line += " PK";
-    if (style.with_constraints && !column.nullable) line += " NOT NULL";
-    if (style.with_constraints && !column.default_value.empty()) {
-      line += " DEFAULT " + column.default_value;
-    }
-    for (auto [target, last] = targets.equal_range(lower_ascii(column.name)); target != last;
-         ++target) {
-      line += " -> " + target->second;
-    }
-    if (!column.comment.empty()) line += ": " + column.comment;
-    lines.push_back(line + '\n');
-  }
+  for (const Column& column : table.columns) lines.push_back(line_of(table, column, values, style));
   for (const std::string& note : table.notes) lines.push_back(fmt::format("Note: {}\n", note));
   for (const std::string& join : table.relationships)
     lines.push_back(fmt::format("Join: {}\n", join));
@@ -69,22 +107,34 @@ std::vector<std::string> lines_of(const KnownTable& table, const TableStyle& sty
 }
 
 // Positions in lines_of, the last to be cut first.
-std::vector<std::size_t> by_importance(const KnownTable& table, std::size_t lines,
-                                       std::span<const std::string> terms) {
+std::vector<std::size_t> by_importance(const RankedTable& ranked, const Retrieved& found,
+                                       std::size_t lines) {
+  constexpr float of_key = 10;
+  constexpr float of_value = 2;
+  constexpr float of_note = 0.5F;
+  const KnownTable& table = *ranked.table;
   KeywordIndex index;
   for (const Column& column : table.columns) {
     index.add(search_terms(column.name + ' ' + column.comment));
   }
-  std::vector<float> importance = index.scores(terms);
-  const auto targets = targets_of(table);
+  std::vector<float> importance = index.scores(found.terms);
+  const float best_keywords = importance.empty() ? 0 : std::ranges::max(importance);
+  const float best_meaning =
+      ranked.column_meaning.empty() ? 0 : std::ranges::max(ranked.column_meaning);
   for (std::size_t i = 0; i < table.columns.size(); ++i) {
     const Column& column = table.columns[i];
-    const std::string name = lower_ascii(column.name);
-    if (importance[i] > 0) importance[i] += 2;
-    if (column.primary_key || targets.contains(name)) importance[i] += 5;
-    if (name == "id" || name.ends_with("_id")) importance[i] += 0.5F;
+    if (best_keywords > 0) importance[i] /= best_keywords;
+    if (best_meaning > 0)
+      importance[i] += 0.6F * std::pow(ranked.column_meaning[i] / best_meaning, 3.0F);
+    if (column.primary_key || table.key_columns.contains(column.name)) importance[i] += of_key;
   }
-  importance.resize(table.columns.size() + table.notes.size() + table.relationships.size(), 1);
+  for (const FoundValue& value : found.values) {
+    if (value.table != &table) continue;
+    importance[static_cast<std::size_t>(table.find(value.column) - table.columns.data())] +=
+        of_value;
+  }
+  importance.resize(table.columns.size() + table.notes.size() + table.relationships.size(),
+                    of_note);
   importance.resize(lines, -1);
 
   std::vector<std::size_t> order(lines);
@@ -95,16 +145,18 @@ std::vector<std::size_t> by_importance(const KnownTable& table, std::size_t line
 
 }  // namespace
 
-TableText text_of(const KnownTable& table, const TableStyle& style) {
+TableText text_of(const RankedTable& ranked, const Retrieved& found, const TableStyle& style) {
+  const KnownTable& table = *ranked.table;
   const std::string header = header_of(table, style);
-  const std::vector<std::string> lines = lines_of(table, style);
+  const std::vector<std::string> lines =
+      lines_of(table, style.with_values ? found.stored_values->of(table) : nullptr, style);
   TableText result{.text = header + join(lines, "")};
   result.tokens = estimate_tokens(result.text);
   if (result.tokens <= style.max_tokens) return result;
 
   std::vector<bool> kept(lines.size());
   std::size_t spent = estimate_tokens(header) + cut_notice_tokens;
-  for (const std::size_t i : by_importance(table, lines.size(), style.terms)) {
+  for (const std::size_t i : by_importance(ranked, found, lines.size())) {
     const std::size_t cost = estimate_tokens(lines[i]);
     kept[i] = spent + cost <= style.max_tokens;
     if (kept[i]) spent += cost;

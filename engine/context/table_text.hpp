@@ -2,18 +2,17 @@
 
 #include <cstddef>
 #include <limits>
-#include <span>
 #include <string>
 
-#include "context/schema.hpp"
+#include "context/retrieval.hpp"
 
 namespace sqlore {
 
 struct TableStyle {
   bool with_connection = false;
+  bool with_values = false;       // small enumerations, and an example of a date or a code
   bool with_constraints = false;  // NOT NULL and defaults
   std::size_t max_tokens = std::numeric_limits<std::size_t>::max();
-  std::span<const std::string> terms;  // of the question: they choose what survives a cut
 };
 
 struct TableText {
@@ -23,8 +22,10 @@ struct TableText {
   std::size_t notes_left_out = 0;
 };
 
-// A table as a model reads it. One that is too long keeps its keys first, then the columns that
-// match the question, its notes and the other columns, and says how many are missing.
-[[nodiscard]] TableText text_of(const KnownTable& table, const TableStyle& style);
+// One of the tables of `found`, as a model reads it. If it is too long it keeps its keys first,
+// then the columns that match the question, its notes and the other columns, and says how many are
+// missing.
+[[nodiscard]] TableText text_of(const RankedTable& ranked, const Retrieved& found,
+                                const TableStyle& style);
 
 }  // namespace sqlore

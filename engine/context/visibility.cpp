@@ -1,44 +1,15 @@
 #include "context/visibility.hpp"
 
 #include <algorithm>
-#include <cctype>
 
 #include <fmt/format.h>
 
 #include "base/text.hpp"
+#include "context/names.hpp"
 #include "sql/inspect.hpp"
 
 namespace sqlore {
 namespace {
-
-bool is_word_byte(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_'; }
-
-// Whether `name` stands in `text` other than as a part of a longer word.
-bool mentions(std::string_view text, std::string_view name) {
-  for (std::size_t at = text.find(name); at != std::string_view::npos;
-       at = text.find(name, at + 1)) {
-    const std::size_t end = at + name.size();
-    const bool joined_left = at > 0 && is_word_byte(text[at - 1]) && is_word_byte(name.front());
-    const bool joined_right =
-        end < text.size() && is_word_byte(text[end]) && is_word_byte(name.back());
-    if (!joined_left && !joined_right) return true;
-  }
-  return false;
-}
-
-std::vector<std::string> plain_words(std::string_view text) {
-  std::vector<std::string> words;
-  for (auto next = text.begin(); next != text.end();) {
-    const auto start = std::find_if(next, text.end(), is_word_byte);
-    next = std::find_if_not(start, text.end(), is_word_byte);
-    if (start != next) words.emplace_back(start, next);
-  }
-  return words;
-}
-
-std::string bare_name(std::string_view table) {
-  return fold_case(table.substr(table.rfind('.') + 1));
-}
 
 bool is_pattern(std::string_view name) {
   return name.find_first_of("*?") != std::string_view::npos;
@@ -59,7 +30,7 @@ void Visibility::add(const ConnectionSettings& connection, const Catalog* catalo
   const auto add_secret = [&](std::string_view name, std::string_view table, bool is_table) {
     std::string folded = fold_case(name);
     if (folded.empty()) return;
-    if (!std::ranges::all_of(folded, is_word_byte)) phrases_.push_back(folded);
+    if (!std::ranges::all_of(folded, is_plain_byte)) phrases_.push_back(folded);
     const bool is_also_visible = visible.contains(folded);
     secrets_.emplace(std::move(folded),
                      Secret{connection.name, fold_case(table), is_table, is_also_visible});

@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
+#include "base/hash.hpp"
 #include "base/text.hpp"
 #include "sql/inspect.hpp"
 
@@ -20,7 +22,8 @@ Error ambiguous(std::span<Database* const> databases) {
   std::vector<std::string> names =
       names_of(databases.first(std::min<std::size_t>(databases.size(), 10)));
   if (databases.size() > names.size()) names.emplace_back("...");
-  return {Code::usage, fmt::format("name the connection to use: {}", join(names, ", "))};
+  return {Code::usage,
+          fmt::format("name the connection to use (--connection): {}", join(names, ", "))};
 }
 
 bool has_tables_of(Database& database, std::string_view sql) {
@@ -36,6 +39,17 @@ Connections::Connections(std::span<const ConnectionSettings> settings, const Que
   for (const ConnectionSettings& connection : settings) {
     all_.push_back(owned_.emplace_back(std::make_unique<Database>(connection, limits)).get());
   }
+}
+
+std::string Connections::rules_hash() const {
+  std::string text;
+  for (const Database* database : all_) {
+    const AccessRules& rules = database->settings().rules;
+    if (!rules.restricts()) continue;
+    text += fmt::format("{}{}{}{}{}", database->settings().name, rules.allowed_tables,
+                        rules.denied_tables, rules.trusted_views, rules.hidden_columns);
+  }
+  return short_hash(text);
 }
 
 Database* Connections::find(std::string_view name) const {

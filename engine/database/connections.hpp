@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -28,6 +29,9 @@ class Connections {
 
   // As one, but among several an empty name means the only one that has the query's tables.
   [[nodiscard]] Result<Database*> for_query(std::string_view name, std::string_view sql) const;
+
+  // Differs whenever the access rules of any connection do.
+  [[nodiscard]] std::string rules_hash() const;
 
  private:
   std::vector<std::unique_ptr<Database>> owned_;

@@ -88,6 +88,10 @@ Result<std::shared_ptr<const Catalog>> Database::catalog() {
   return std::shared_ptr<const Catalog>(visit->snapshot, &visit->snapshot->catalog);
 }
 
+std::string Database::data_version() const {
+  return impl_->driver ? (*impl_->driver)->data_version() : std::string();
+}
+
 Result<CheckedQuery> Database::check(std::string_view sql, std::optional<std::size_t> max_rows,
                                      const std::stop_token& stop) {
   if (const Status status = check_text(sql, dialect()); !status) return status.error();

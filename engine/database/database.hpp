@@ -59,6 +59,9 @@ class Database {
   // The same pointer for as long as the schema is unchanged.
   [[nodiscard]] Result<std::shared_ptr<const Catalog>> catalog();
 
+  // Differs after any change to the data, and between runs too. Cheap.
+  [[nodiscard]] std::string data_version() const;
+
   // Guard, repair, paging and dry run. `max_rows` replaces the configured cap for this query.
   // An error's candidates are visible names only.
   [[nodiscard]] Result<CheckedQuery> check(std::string_view sql,

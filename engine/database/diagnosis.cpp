@@ -18,6 +18,12 @@ void add_sentence(Error& error, std::string_view sentence) {
   error.message.append(error.message.ends_with('.') ? " " : ". ").append(sentence);
 }
 
+// With no near name to offer, a short list of all of them is the next best thing.
+void add_choices(Error& error, std::string_view opening, std::span<const std::string> names) {
+  if (names.empty() || names.size() > 30) return;
+  add_sentence(error, fmt::format("{}: {}.", opening, join(names, ", ")));
+}
+
 bool is_about(const Hint& hint, std::string_view word) {
   return std::ranges::any_of(split(hint.words, ' '), [word](std::string_view each) {
     return equals_ignoring_case(each, word);
@@ -132,7 +138,9 @@ Error Diagnosis::unknown_table(Error error, std::string_view name) const {
   std::vector<std::string> names(outline_.ctes.begin(), outline_.ctes.end());
   for (const Table& table : catalog_.tables) names.push_back(table.name);
   error.candidates = nearest_names(split_name(name).second, names);
-  if (error.candidates.empty()) add_sentence(error, advice_on(name, tokens_.dialect()));
+  if (!error.candidates.empty()) return error;
+  add_sentence(error, advice_on(name, tokens_.dialect()));
+  add_choices(error, "The tables are", names);
   return error;
 }
 
@@ -166,6 +174,12 @@ Error Diagnosis::unknown_column(Error error, std::string_view name) const {
                                     column, join(owners, ", ")));
   } else if (error.candidates.empty()) {
     add_sentence(error, advice_on(column, tokens_.dialect()));
+    std::vector<std::string> columns;
+    for (const auto& [label, table] : sources_) {
+      for (const Column& each : table->columns)
+        columns.push_back(sources_.size() > 1 ? fmt::format("{}.{}", label, each.name) : each.name);
+    }
+    add_choices(error, "The columns are", columns);
   }
   if (quoted) add_sentence(error, "Double quotes make a name; a string takes single quotes.");
   return error;

@@ -91,6 +91,7 @@ class Driver {
   virtual ~Driver() = default;
 
   [[nodiscard]] virtual const Dialect& dialect() const = 0;
+  [[nodiscard]] virtual std::string data_version() const = 0;
   [[nodiscard]] virtual Result<std::unique_ptr<Session>> begin(Deadline deadline) = 0;
 };
 

@@ -6,6 +6,8 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "base/text.hpp"
+
 namespace sqlore {
 namespace {
 
@@ -64,6 +66,13 @@ struct AsJson {
 };
 
 }  // namespace
+
+// Databases put the offending value last, after a colon or in quotes.
+std::string without_values(std::string_view message) {
+  const std::size_t value = message.find_first_of(":'\"");
+  if (value == std::string_view::npos) return std::string(message);
+  return fmt::format("{} …", trim(message.substr(0, value)));
+}
 
 std::string to_text(const Cell& cell) { return std::visit(AsText{}, cell); }
 Json to_json(const Cell& cell) { return std::visit(AsJson{}, cell); }

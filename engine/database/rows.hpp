@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <variant>
 #include <vector>
 
@@ -28,6 +29,9 @@ struct Rows {
   std::vector<Row> rows;
   bool truncated = false;  // the query had more rows than these
 };
+
+// The message of an error that arose while rows were read, without any value that it quotes.
+[[nodiscard]] std::string without_values(std::string_view message);
 
 // For people and CSV. NULL is "NULL"; binary is x'00ff'.
 [[nodiscard]] std::string to_text(const Cell& cell);

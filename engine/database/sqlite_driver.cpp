@@ -113,6 +113,18 @@ class SqliteDriver final : public Driver {
 
   [[nodiscard]] const Dialect& dialect() const override { return sqlite_dialect(); }
 
+  // SQLite's own data_version means nothing to another connection, let alone to the next run.
+  [[nodiscard]] std::string data_version() const override {
+    std::string version;
+    for (const std::string& path : {path_, path_ + "-wal"}) {
+      struct stat file{};
+      if (::stat(path.c_str(), &file) != 0 || file.st_size == 0) continue;
+      version += fmt::format("{}:{}:{}.{};", file.st_ino, file.st_size, file.st_mtim.tv_sec,
+                             file.st_mtim.tv_nsec);
+    }
+    return version;
+  }
+
   Result<std::unique_ptr<Session>> begin(Deadline deadline) override {
     struct stat file{};
     if (::stat(path_.c_str(), &file) != 0) {

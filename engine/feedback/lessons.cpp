@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "base/text.hpp"
+#include "database/rows.hpp"
 #include "knowledge/category.hpp"
 #include "sql/inspect.hpp"
 
@@ -12,14 +13,6 @@ namespace sqlore {
 namespace {
 
 constexpr std::size_t title_bytes = 100;
-
-// Databases put the offending value last, after a colon or in quotes.
-std::string without_values(const Attempt& failed) {
-  const std::string& message = failed.error->message;
-  const std::size_t value = message.find_first_of(":'\"");
-  if (!failed.passed_dry_run || value == std::string::npos) return message;
-  return fmt::format("{} …", trim(std::string_view(message).substr(0, value)));
-}
 
 std::vector<std::string> names_only_in(const Attempt& attempt, const Attempt& other) {
   std::vector<std::string> names = names_used(attempt.sql, generic_dialect());
@@ -35,6 +28,7 @@ const Attempt* mending(const Attempt& failed, std::span<const Attempt> later) {
   std::size_t fewest = 0;
   for (const Attempt& attempt : later) {
     if (attempt.error || attempt.connection != failed.connection) continue;
+    if (attempt.tables.empty() && !tables_read(failed.sql, generic_dialect()).empty()) continue;
     const std::size_t differences =
         names_only_in(failed, attempt).size() + names_only_in(attempt, failed).size();
     if (best == nullptr || differences <= fewest) {
@@ -54,16 +48,6 @@ std::string advice(const Attempt& failed, const Attempt& working) {
   return "The query was rewritten, and then ran.";
 }
 
-}  // namespace
-
-Query query_from(std::string_view question, const Attempt& answering) {
-  return {.connection = answering.connection,
-          .question = std::string(question),
-          .sql = answering.sql,
-          .tables = answering.tables,
-          .origin = "turn"};
-}
-
 std::vector<Learning> fixes_from(std::string_view question, std::span<const Attempt> attempts) {
   std::vector<Learning> fixes;
   for (std::size_t i = 0; i < attempts.size(); ++i) {
@@ -71,7 +55,8 @@ std::vector<Learning> fixes_from(std::string_view question, std::span<const Atte
     if (!failed.error || !is_query_mistake(failed.error->code)) continue;
     const Attempt* working = mending(failed, attempts.subspan(i + 1));
     if (working == nullptr) continue;
-    const std::string error = without_values(failed);
+    const std::string error =
+        failed.passed_dry_run ? without_values(failed.error->message) : failed.error->message;
     fixes.push_back({.connection = failed.connection,
                      .title = shorten(one_line(error.substr(0, error.find(". "))), title_bytes),
                      .description = advice(failed, *working),
@@ -86,6 +71,35 @@ std::vector<Learning> fixes_from(std::string_view question, std::span<const Atte
   return fixes;
 }
 
+}  // namespace
+
+Query query_from(std::string_view question, const Attempt& answering) {
+  return {.connection = answering.connection,
+          .question = std::string(question),
+          .sql = answering.sql,
+          .tables = answering.tables,
+          .origin = "turn"};
+}
+
+Lessons lessons_from(std::string_view question, const Attempt* answering,
+                     std::span<const Attempt> attempts, Lessons proposed) {
+  const bool was_denied = std::ranges::any_of(attempts, [](const Attempt& attempt) {
+    return attempt.error && (attempt.error->code == Code::table_denied ||
+                             attempt.error->code == Code::column_hidden);
+  });
+  if (was_denied) return {.learnings = fixes_from(question, attempts)};
+
+  if (answering != nullptr) {
+    // The model's own entry has the better name and notes, unless it was only a draft.
+    std::erase_if(proposed.queries, [&](const Query& query) {
+      return question_key(query.question) == question_key(question) && query.sql != answering->sql;
+    });
+    proposed.queries.push_back(query_from(question, *answering));
+  }
+  std::ranges::move(fixes_from(question, attempts), std::back_inserter(proposed.learnings));
+  return proposed;
+}
+
 std::vector<Saved> save_lessons(const Lessons& lessons, const Visibility& visibility,
                                 Folder& folder, const Reporter& reporter) {
   std::vector<Saved> saved;
@@ -94,7 +108,12 @@ std::vector<Saved> save_lessons(const Lessons& lessons, const Visibility& visibi
     if (result && result->is_new) saved.push_back(*result);
   };
   for (const Query& query : lessons.queries) {
-    if (visibility.allows(query)) record(folder.save_learned(query));
+    if (visibility.allows(query)) {
+      record(folder.save_learned(query));
+    } else {
+      reporter.warn(
+          "this question is not learned, as it has the name of a denied table or a hidden column");
+    }
   }
   for (const Learning& learning : lessons.learnings) {
     if (visibility.allows(learning)) record(folder.save_learning(learning));

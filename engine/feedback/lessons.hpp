@@ -31,9 +31,11 @@ struct Lessons {
 
 [[nodiscard]] Query query_from(std::string_view question, const Attempt& answering);
 
-// A fix for each mistake that a later query mended. Refusals and timeouts teach nothing.
-[[nodiscard]] std::vector<Learning> fixes_from(std::string_view question,
-                                               std::span<const Attempt> attempts);
+// Adds to what the model `proposed`: the query that answered, which may be null, and a fix for each
+// mistake that a later query mended. Timeouts and refusals teach nothing, and nor does the query
+// that a model settled for after it was refused the data.
+[[nodiscard]] Lessons lessons_from(std::string_view question, const Attempt* answering,
+                                   std::span<const Attempt> attempts, Lessons proposed);
 
 // Saves the lessons that are new and touch nothing restricted, and lists them. A failure is a
 // warning, since it must not cost the user the answer.

@@ -34,6 +34,7 @@ constexpr const char* schema = R"(
     answer TEXT NOT NULL,
     connection TEXT NOT NULL,
     sql TEXT NOT NULL,
+    rules TEXT NOT NULL,
     created_at TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP
   );
   CREATE INDEX IF NOT EXISTS turns_by_conversation ON turns (conversation, position);
@@ -101,9 +102,9 @@ Status Conversations::add(const StoredTurn& turn) {
   return impl_->with_database<Done>(Impl::Use::write, [&](const SQLite::Database& database) {
     SQLite::Statement insert(database,
                              "INSERT INTO turns (id, conversation, question, status, source, "
-                             "answer, connection, sql) VALUES (?, ?, ?, ?, ?, ?, ?, ?)");
+                             "answer, connection, sql, rules) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)");
     SQLite::bind(insert, turn.id, turn.conversation, turn.question, turn.status, turn.source,
-                 turn.answer, turn.connection, turn.sql);
+                 turn.answer, turn.connection, turn.sql, turn.rules);
     insert.exec();
     return Done{};
   });
@@ -115,14 +116,15 @@ Result<std::vector<StoredTurn>> Conversations::history(std::string_view conversa
   return impl_->with_database<Turns>(Impl::Use::read, [&](const SQLite::Database& database) {
     SQLite::Statement select(database,
                              "SELECT id, conversation, question, status, source, answer, "
-                             "connection, sql FROM turns WHERE conversation = ? "
+                             "connection, sql, rules FROM turns WHERE conversation = ? "
                              "ORDER BY position DESC LIMIT ?");
     const auto limit = std::min<std::size_t>(count, std::numeric_limits<std::int64_t>::max());
     SQLite::bind(select, std::string(conversation), static_cast<std::int64_t>(limit));
     const auto text = [&](int column) { return select.getColumn(column).getString(); };
     Turns turns;
     while (select.executeStep()) {
-      turns.push_back({text(0), text(1), text(2), text(3), text(4), text(5), text(6), text(7)});
+      turns.push_back(
+          {text(0), text(1), text(2), text(3), text(4), text(5), text(6), text(7), text(8)});
     }
     std::ranges::reverse(turns);
     return turns;

@@ -21,6 +21,7 @@ struct StoredTurn {
   std::string answer;
   std::string connection;
   std::string sql;
+  std::string rules;  // a hash of the access rules that it was answered under
 };
 
 // Conversations, in state.sqlite of the private folder. Both are made by the first write. Safe

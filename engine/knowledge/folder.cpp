@@ -76,9 +76,11 @@ Names names_for(const fs::path& root, std::string_view subfolder, std::string_vi
 }
 
 // What a verified query replaces.
-Unwanted rivals_of(const Query& verified) {
-  const auto is_about_it = [&verified, key = question_key(verified.question)](const auto& entry) {
-    return applies_to(entry.connection, verified.connection) && question_key(entry.question) == key;
+Unwanted rivals_of(const Query& verified, std::string_view alias) {
+  const auto is_about_it = [&verified, alias,
+                            key = question_key(verified.question)](const auto& entry) {
+    return (applies_to(entry.connection, verified.connection) || entry.connection == alias) &&
+           question_key(entry.question) == key;
   };
   const std::string sql = canonical_form(verified.sql, generic_dialect());
   return {.query = is_about_it, .learning = [is_about_it, sql](const Learning& learning) {
@@ -220,11 +222,11 @@ Result<Saved> Folder::save_learning(const Learning& learning) {
   return saved;
 }
 
-Result<Saved> Folder::save_verified(const Query& query) {
+Result<Saved> Folder::save_verified(const Query& query, std::string_view alias) {
   const Result<Query> entry = as_loaded(query);
   if (!entry) return entry.error();
   const std::string key = question_key(entry->question);
-  const Unwanted rivals = rivals_of(*entry);
+  const Unwanted rivals = rivals_of(*entry, alias);
   const FolderLock lock(root());
   std::set<std::string> with_rivals = impl_->files_with_rivals(*entry, rivals);
 
@@ -236,6 +238,7 @@ Result<Saved> Folder::save_verified(const Query& query) {
       replaceable == names.taken.end() ? names.free : replaceable->path, to_file(*entry));
   if (!saved) return saved;
 
+  saved->replaced = {with_rivals.begin(), with_rivals.end()};
   with_rivals.erase(saved->file);
   for (const std::string& path : with_rivals) {
     if (const Status removed = remove_entries(root(), path, rivals); !removed) {

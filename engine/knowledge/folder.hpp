@@ -54,9 +54,10 @@ struct Snapshot {
 
 struct Saved {
   std::string id;
-  std::string kind;    // "query" or "learning"
-  std::string file;    // relative to the folder
-  bool is_new = true;  // false: the folder had it already, and nothing was written
+  std::string kind;                   // "query" or "learning"
+  std::string file;                   // relative to the folder
+  bool is_new = true;                 // false: the folder had it already, and nothing was written
+  std::vector<std::string> replaced;  // the files that held what it took the place of
 };
 
 // A knowledge folder on disk, which need not exist yet. Safe from any thread, and beside other
@@ -79,9 +80,9 @@ class Folder {
   Result<Saved> save_learning(const Learning& learning);
 
   // Writes to queries/ and removes every other query for that question that names the same
-  // connection or none, from whatever file holds it. Also removes the fixes that turns saved for
-  // that question, unless they lead to this SQL.
-  Result<Saved> save_verified(const Query& query);
+  // connection or none, from whatever file holds it. `alias` is another name for its connection.
+  // Also removes the fixes that turns saved for that question, unless they lead to this SQL.
+  Result<Saved> save_verified(const Query& query, std::string_view alias = {});
 
  private:
   struct Impl;

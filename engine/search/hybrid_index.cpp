@@ -6,12 +6,10 @@
 #include <fmt/format.h>
 
 #include "base/hash.hpp"
-#include "search/words.hpp"
 
 namespace sqlore {
 namespace {
 
-constexpr float meaning_weight = 0.6F;
 constexpr std::size_t embedding_batch = 128;
 
 // Writing this many vectors takes as long as embedding one text again. Saving only when that pays
@@ -20,8 +18,16 @@ constexpr std::size_t writes_per_embedding = 500;
 
 }  // namespace
 
-Slot HybridIndex::add(std::string gist, std::string_view words) {
-  const Slot slot = keywords_.add(search_terms(words));
+bool is_related(const Match& match) { return match.meaning >= 0.35F || match.keywords >= 0.2F; }
+
+float fused(const Match& match, const Probe& probe) {
+  if (probe.embedding.empty()) return match.keywords;
+  return probe.meaning_weight * match.meaning +
+         (1 - probe.meaning_weight) * std::min(match.keywords, 1.0F);
+}
+
+Slot HybridIndex::add(std::string gist, std::span<const std::string> terms) {
+  const Slot slot = keywords_.add(terms);
   const VectorIndex::Key key = keys_.emplace_back(hash_of(gist));
   slots_by_key_.emplace(key, slot);
   if (vectors_.vector_of(key).empty()) unembedded_.emplace(slot, std::move(gist));
@@ -104,19 +110,41 @@ void HybridIndex::save_if_due(const EmbeddingJob& job) {
 }
 
 Match HybridIndex::match(const Probe& probe, Slot slot, float keywords) const {
-  if (probe.embedding.empty()) return {slot, keywords, 0, keywords};
-  const float meaning = vectors_.similarity(keys_[slot], probe.embedding);
-  return {slot, meaning_weight * meaning + (1 - meaning_weight) * std::min(keywords, 1.0F), meaning,
-          keywords};
+  Match match{.slot = slot, .meaning = meaning(probe, slot), .keywords = keywords};
+  match.score = fused(match, probe);
+  return match;
 }
 
-std::vector<Match> HybridIndex::match_all(const Probe& probe) const {
-  const std::vector<float> keywords = keywords_.scores(probe.terms);
+std::vector<Match> HybridIndex::match_each(const Probe& probe, std::span<const Slot> slots) const {
   std::vector<Match> matches;
-  matches.reserve(keywords.size());
-  for (Slot slot = 0; slot < keywords.size(); ++slot) {
-    matches.push_back(match(probe, slot, keywords[slot]));
+  if (slots.empty()) return matches;
+  const std::vector<float> keywords = keywords_.scores(probe.terms);
+  for (const Slot slot : slots) matches.push_back(match(probe, slot, keywords[slot]));
+  return matches;
+}
+
+std::vector<Slot> HybridIndex::slots_near(const Probe& probe, std::size_t count,
+                                          const Filter& filter) const {
+  std::vector<Slot> slots;
+  if (size() == 0) return slots;
+  const auto is_wanted = [&](VectorIndex::Key key) {
+    const auto [first, last] = slots_by_key_.equal_range(key);
+    return std::any_of(first, last, [&](const auto& entry) { return filter(entry.second); });
+  };
+  for (const VectorIndex::Key key : vectors_.nearest(probe.embedding, count, is_wanted)) {
+    for (auto [entry, last] = slots_by_key_.equal_range(key); entry != last; ++entry) {
+      if (filter(entry->second)) slots.push_back(entry->second);
+    }
   }
+  return slots;
+}
+
+std::vector<Match> HybridIndex::nearest(const Probe& probe, std::size_t count) const {
+  std::vector<Match> matches;
+  for (const Slot slot : slots_near(probe, count, [](Slot) { return true; })) {
+    matches.push_back(match(probe, slot, 0));
+  }
+  std::ranges::sort(matches, std::greater{}, &Match::meaning);
   return matches;
 }
 
@@ -136,15 +164,7 @@ std::vector<Match> HybridIndex::search(const Probe& probe, std::size_t count,
     slots.resize(breadth);
   }
 
-  const auto is_wanted = [&](VectorIndex::Key key) {
-    const auto [first, last] = slots_by_key_.equal_range(key);
-    return std::any_of(first, last, [&](const auto& entry) { return filter(entry.second); });
-  };
-  for (const VectorIndex::Key key : vectors_.nearest(probe.embedding, breadth, is_wanted)) {
-    for (auto [entry, last] = slots_by_key_.equal_range(key); entry != last; ++entry) {
-      if (filter(entry->second)) slots.push_back(entry->second);
-    }
-  }
+  std::ranges::copy(slots_near(probe, breadth, filter), std::back_inserter(slots));
   std::ranges::sort(slots);
   slots.erase(std::unique(slots.begin(), slots.end()), slots.end());
 

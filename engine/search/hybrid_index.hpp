@@ -3,9 +3,9 @@
 #include <filesystem>
 #include <functional>
 #include <map>
+#include <span>
 #include <stop_token>
 #include <string>
-#include <string_view>
 #include <unordered_map>
 #include <vector>
 
@@ -21,6 +21,7 @@ namespace sqlore {
 struct Probe {
   std::vector<std::string> terms;
   Embedding embedding;  // empty: keywords alone decide
+  float meaning_weight = 0.6F;
 };
 
 struct EmbeddingJob {
@@ -37,6 +38,12 @@ struct Match {
   float keywords = 0;  // see KeywordIndex::scores
 };
 
+// Whether a match is close enough to be worth a model's attention.
+[[nodiscard]] bool is_related(const Match& match);
+
+// The score of a match with this meaning and these keywords.
+[[nodiscard]] float fused(const Match& match, const Probe& probe);
+
 // Keyword and vector search over the same documents. Vectors are keyed by the text that was
 // embedded, so the saved graph is also the cache of embeddings. Const members are safe from
 // several threads at once.
@@ -47,8 +54,8 @@ class HybridIndex {
   // `name` is what the documents are, as in "queries".
   explicit HybridIndex(std::string name) : name_(std::move(name)) {}
 
-  // `gist` is embedded; `words` is found by keyword.
-  Slot add(std::string gist, std::string_view words);
+  // `gist` is embedded; `terms` are found by keyword.
+  Slot add(std::string gist, std::span<const std::string> terms = {});
   void remove(Slot slot);
 
   // Forgets the documents and keeps their vectors.
@@ -65,11 +72,21 @@ class HybridIndex {
   [[nodiscard]] std::vector<Match> search(const Probe& probe, std::size_t count,
                                           const Filter& filter) const;
 
-  // One match for each slot ever added, in slot order.
-  [[nodiscard]] std::vector<Match> match_all(const Probe& probe) const;
+  // Up to `count` documents by meaning alone, best first.
+  [[nodiscard]] std::vector<Match> nearest(const Probe& probe, std::size_t count) const;
+
+  [[nodiscard]] float meaning(const Probe& probe, Slot slot) const {
+    return vectors_.similarity(keys_[slot], probe.embedding);
+  }
+
+  // One match for each of `slots`, in their order.
+  [[nodiscard]] std::vector<Match> match_each(const Probe& probe,
+                                              std::span<const Slot> slots) const;
 
  private:
   [[nodiscard]] Match match(const Probe& probe, Slot slot, float keywords) const;
+  [[nodiscard]] std::vector<Slot> slots_near(const Probe& probe, std::size_t count,
+                                             const Filter& filter) const;
   Status embed_missing(const EmbeddingJob& job);
   void save_if_due(const EmbeddingJob& job);
 

@@ -102,6 +102,10 @@ bool is_filler(std::string_view word) {
   return fillers.contains(word);
 }
 
+bool is_number(std::string_view word) {
+  return word.find_first_not_of("0123456789") == std::string_view::npos;
+}
+
 std::string stem(std::string word) {
   if (!word.ends_with("ss") && !word.ends_with("us")) drop_suffix(word, "s", 2);
   if (drop_suffix(word, "ing", 3) || drop_suffix(word, "ed", 3)) {

@@ -13,6 +13,8 @@ namespace sqlore {
 // Whether a word from split_words is English grammar that says nothing about a topic.
 [[nodiscard]] bool is_filler(std::string_view word);
 
+[[nodiscard]] bool is_number(std::string_view word);
+
 // Equal for most inflections of one English word. Other words are unchanged.
 [[nodiscard]] std::string stem(std::string word);
 

@@ -1,6 +1,7 @@
 #include "sql/inspect.hpp"
 
 #include <algorithm>
+#include <unordered_map>
 #include <unordered_set>
 
 #include "base/text.hpp"
@@ -63,6 +64,28 @@ std::vector<std::string> tables_read(std::string_view sql, const Dialect& dialec
     if (!table.is_call) names.push_back(table.written());
   }
   return once_each(std::move(names));
+}
+
+std::vector<std::pair<std::string, std::string>> tables_joined(std::string_view sql,
+                                                               const Dialect& dialect) {
+  const Tokens tokens(sql, dialect);
+  const std::vector<TableReference> tables = outline_of(tokens).tables;
+  std::vector<std::pair<std::string, std::string>> pairs;
+  std::unordered_map<std::string, std::string> labelled;  // the latest table to have each label
+  std::size_t next = 0;
+  for (std::size_t i = 0; i < tokens.size(); ++i) {
+    for (; next < tables.size() && tables[next].first <= i; ++next) {
+      labelled[lower_ascii(tables[next].label())] = tables[next].name;
+    }
+    if (tokens[i].is("using") && next > 1)
+      pairs.emplace_back(tables[next - 2].name, tables[next - 1].name);
+    if (!tokens[i].is("=") || !tokens[i - 2].is(".") || !tokens[i + 2].is(".")) continue;
+    const auto left = labelled.find(tokens[i - 3].key());
+    const auto right = labelled.find(tokens[i + 1].key());
+    if (left != labelled.end() && right != labelled.end())
+      pairs.emplace_back(left->second, right->second);
+  }
+  return pairs;
 }
 
 std::vector<std::string> names_used(std::string_view sql, const Dialect& dialect) {

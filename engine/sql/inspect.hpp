@@ -2,6 +2,7 @@
 
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "sql/dialect.hpp"
@@ -12,6 +13,10 @@ namespace sqlore {
 
 // Unquoted, as written ("orders", "sales.orders"), once each, without the query's own CTEs.
 [[nodiscard]] std::vector<std::string> tables_read(std::string_view sql, const Dialect& dialect);
+
+// The pairs of tables that it compares by their columns, as in a.id = b.a_id, or joins by USING.
+[[nodiscard]] std::vector<std::pair<std::string, std::string>> tables_joined(
+    std::string_view sql, const Dialect& dialect);
 
 // Every bare or quoted name, unquoted and in lower case, once each.
 [[nodiscard]] std::vector<std::string> names_used(std::string_view sql, const Dialect& dialect);

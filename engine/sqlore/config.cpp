@@ -189,8 +189,8 @@ CustomToolSettings read_tool(const ConfigNode& node, std::string name, const fs:
 }
 
 Config read_config(const ConfigNode& root, const fs::path& base, const Overrides& overrides) {
-  root.allow_only(
-      {"knowledge", "connections", "model", "embedder", "limits", "context", "learn", "tools"});
+  root.allow_only({"knowledge", "connections", "model", "embedder", "limits", "context", "learn",
+                   "send_values", "tools"});
   Config config;
   config.private_folder = base / config.private_folder;
   config.knowledge =
@@ -202,6 +202,7 @@ Config read_config(const ConfigNode& root, const fs::path& base, const Overrides
   read_limits(root["limits"], config);
   read_context(root["context"], base, config);
   root["learn"].read(config.agent.learn);
+  root["send_values"].read(config.agent.context.send_values);
   if (overrides.folder_only) return config;
 
   if (root["model"].is_set() && !overrides.no_model) config.agent.model = read_model(root["model"]);
@@ -231,7 +232,9 @@ Result<Config> read_config_file(const Overrides& overrides) {
   const Result<Document> document = parse_yaml(*text);
   if (!document) return mistake(document.error().message);
   try {
-    return read_config(ConfigNode(*document), file.parent_path(), overrides);
+    // A pipe or /dev/null has no folder to be relative to.
+    const fs::path base = fs::is_regular_file(file, ignored) ? file.parent_path() : fs::path();
+    return read_config(ConfigNode(*document), base, overrides);
   } catch (const ConfigMistake& failure) {
     return mistake(failure.what());
   }

@@ -36,9 +36,7 @@ void add_hits(std::string_view kind, const std::vector<Found<Entry>>& found,
 
 struct Engine::Parts {
   Parts(Config settings, Reporter sink, PromptTemplate prompt)
-      : config(std::move(settings)),
-        reporter(std::move(sink)),
-        builder(std::move(prompt), connections) {}
+      : config(std::move(settings)), reporter(std::move(sink)), builder(std::move(prompt)) {}
 
   const Config config;
   const Reporter reporter;
@@ -58,6 +56,7 @@ Engine::Engine(Engine&&) noexcept = default;
 Engine& Engine::operator=(Engine&&) noexcept = default;
 
 Result<Engine> Engine::open(Config config, Reporter reporter) {
+  config.agent.view.with_values = config.agent.context.send_values;
   Result<PromptTemplate> prompt = load_template(config.prompt);
   if (!prompt) return prompt.error();
   Engine engine(
@@ -107,12 +106,16 @@ Result<SqlResult> Engine::sql(const SqlRequest& request, const std::stop_token& 
 Result<std::vector<SearchHit>> Engine::search(std::string_view text, std::string_view connection,
                                               std::size_t limit, const std::stop_token& stop) {
   if (const Status valid = check_question(text); !valid) return valid.error();
-  const Result<Retrieved> found = parts_->retriever.retrieve(text, connection, limit, stop);
+  const Result<Retrieved> found = parts_->retriever.retrieve({.question = std::string(text),
+                                                              .connection = std::string(connection),
+                                                              .count = limit,
+                                                              .is_look_up = true},
+                                                             stop);
   if (!found) return found.error();
 
   std::vector<SearchHit> hits;
   add_hits("query", found->queries, hits);
-  add_hits("rule", found->rules, hits);
+  add_hits("rule", found->rules.by_score(), hits);
   add_hits("learning", found->learnings, hits);
   add_hits("document", found->passages, hits);
   for (const RankedTable& ranked : found->tables) {
@@ -128,7 +131,7 @@ Result<std::vector<SearchHit>> Engine::search(std::string_view text, std::string
 }
 
 Result<Taught> Engine::teach(std::string_view question, std::string_view sql,
-                             std::string_view connection) {
+                             std::string_view connection, const std::stop_token& stop) {
   if (const Status valid = check_question(question); !valid) return valid.error();
   const Result<Database*> database = parts_->connections.for_query(connection, sql);
   if (!database) return database.error();
@@ -136,15 +139,25 @@ Result<Taught> Engine::teach(std::string_view question, std::string_view sql,
   if (!query) return query.error();
 
   const std::string& name = (*database)->settings().name;
-  (void)knowledge();  // a save replaces only the rivals that the folder has seen
-  const Result<Saved> saved = parts_->folder.save_verified({.verified = true,
-                                                            .connection = name,
-                                                            .question = std::string(trim(question)),
-                                                            .sql = query->authored(),
-                                                            .tables = query->tables(),
-                                                            .origin = "teach"});
+  if (query->parameters().empty()) {
+    // A dry run does not catch everything. A slow query is not a wrong one, though.
+    const Result<Rows> rows = (*database)->run(*query, stop);
+    if (!rows && rows.error().code != Code::timeout) return rows.error();
+  }
+  (void)parts_->folder.snapshot();  // a save replaces only the rivals that the folder has seen
+  const Result<Saved> saved =
+      parts_->folder.save_verified({.verified = true,
+                                    .connection = name,
+                                    .question = std::string(trim(question)),
+                                    .sql = query->authored(),
+                                    .tables = query->tables(),
+                                    .origin = "teach"},
+                                   parts_->connections.find("default") == nullptr ? "default" : "");
   if (!saved) return saved.error();
   Taught taught{*saved, query->repairs()};
+  for (const std::string& file : saved->replaced) {
+    taught.notes.push_back(fmt::format("It replaces what {} had for this question.", file));
+  }
   const std::string declined =
       find_verified(question, *knowledge(), parts_->connections, name).declined;
   if (!declined.empty()) taught.notes.push_back(declined);

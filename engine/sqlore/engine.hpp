@@ -73,7 +73,7 @@ class Engine {
 
   // Checks the query and stores it as verified, in place of any other for that question.
   Result<Taught> teach(std::string_view question, std::string_view sql,
-                       std::string_view connection = {});
+                       std::string_view connection = {}, const std::stop_token& stop = {});
 
   // The folder as it is now. Its problems go to the reporter, each once.
   [[nodiscard]] std::shared_ptr<const Snapshot> knowledge();

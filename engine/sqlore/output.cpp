@@ -122,6 +122,14 @@ Json to_json(const Context& context, Milliseconds elapsed) {
     return with_reason({{"connection", chosen.table->connection}, {"name", chosen.table->name}},
                        chosen.reason);
   };
+  const auto value_json = [](const FoundValue& found) {
+    return Json{{"connection", found.table->connection},
+                {"table", found.table->name},
+                {"column", found.column},
+                {"value", found.match.value},
+                {"matched", found.match.words},
+                {"score", rounded(found.match.score)}};
+  };
   const auto left_out_json = [](const LeftOut& group) {
     return Json{
         {"layer", group.layer}, {"why", group.why}, {"count", group.count}, {"names", group.names}};
@@ -133,7 +141,7 @@ Json to_json(const Context& context, Milliseconds elapsed) {
           {"rules", layer_json(context.rules)},
           {"queries", layer_json(context.queries)},
           {"learnings", layer_json(context.learnings)},
-          {"values", Json::array()},
+          {"values", list_of(context.values, value_json)},
           {"documents", layer_json(context.documents)},
           {"tools", context.tools},
           {"left_out", list_of(context.left_out, left_out_json)},

@@ -1,6 +1,7 @@
 #include "tool/custom_tool.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 
 #include <fmt/format.h>
@@ -8,6 +9,7 @@
 
 #include "base/http.hpp"
 #include "base/text.hpp"
+#include "sql/tokens.hpp"
 #include "tool/process.hpp"
 
 namespace sqlore {
@@ -22,13 +24,13 @@ std::string text_of(const Json& value) {
   return value.is_string() ? value.get<std::string>() : dump(value);
 }
 
-struct Placeholder {
+struct Gap {
   std::size_t at = std::string_view::npos;
   std::string name;
 };
 
-Placeholder first_placeholder(std::string_view text, const CustomToolSettings& tool) {
-  Placeholder first;
+Gap first_placeholder(std::string_view text, const CustomToolSettings& tool) {
+  Gap first;
   for (const ToolParameter& parameter : tool.parameters) {
     const std::size_t at = text.find("{" + parameter.name + "}");
     if (at < first.at) first = {at, parameter.name};
@@ -40,11 +42,27 @@ bool has_placeholder(std::string_view text, const CustomToolSettings& tool) {
   return !first_placeholder(text, tool).name.empty();
 }
 
+// Braces are also a part of awk, jq and JSON, so only a near miss of a parameter is a mistake.
+Status check_braces(std::string_view text, const CustomToolSettings& tool) {
+  std::vector<std::string> names;
+  for (const ToolParameter& parameter : tool.parameters) names.push_back(parameter.name);
+  for (const std::string_view piece : split(text, '{') | std::views::drop(1)) {
+    const std::string name(piece.substr(0, piece.find('}')));
+    const std::vector<std::string> near = nearest_names(name, names);
+    if (!near.empty() && near.front() != name && std::ranges::all_of(name, is_word_byte)) {
+      return Error{Code::configuration,
+                   fmt::format("{{{}}} is not one of its parameters. Did you mean {{{}}}?", name,
+                               near.front())};
+    }
+  }
+  return Done{};
+}
+
 // One pass, so that a value which looks like a placeholder stays as it is.
 template <typename ValueOf>
 std::string fill(std::string_view pattern, const CustomToolSettings& tool, ValueOf value_of) {
   std::string filled;
-  for (Placeholder next; !(next = first_placeholder(pattern, tool)).name.empty();) {
+  for (Gap next; !(next = first_placeholder(pattern, tool)).name.empty();) {
     filled.append(pattern.substr(0, next.at)).append(value_of(next.name));
     pattern.remove_prefix(next.at + next.name.size() + 2);
   }
@@ -94,6 +112,8 @@ Result<Run> runner_for(const CustomToolSettings& tool, const CommandAction& acti
   if (action.arguments.empty() || has_placeholder(action.arguments.front(), tool)) {
     return Error{Code::configuration, "its command must start with a fixed program"};
   }
+  if (const Status spelt = check_braces(join(action.arguments, " "), tool); !spelt)
+    return spelt.error();
   if (has_placeholder(script_in(action.arguments), tool)) {
     return Error{Code::configuration,
                  "a parameter inside a script would run as code. Pass it as an argument after "
@@ -145,6 +165,7 @@ Result<Run> runner_for(const CustomToolSettings& tool, const HttpAction& action)
   if (!url.starts_with("http://") && !url.starts_with("https://")) {
     return Error{Code::configuration, "its url must start with http:// or https://"};
   }
+  if (const Status spelt = check_braces(url, tool); !spelt) return spelt.error();
   if (has_placeholder(url.substr(0, url.find_first_of("/?", url.find("//") + 2)), tool)) {
     return Error{Code::configuration, "a parameter may not choose the host of its url"};
   }
@@ -174,16 +195,27 @@ Result<Run> runner_for(const CustomToolSettings& tool, const QueryAction& action
   }
   const Result<Database*> found = connections.one(action.connection);
   if (!found) return Error{Code::configuration, found.error().describe()};
+  for (const Token& token : Tokens(action.sql, (*found)->dialect())) {
+    if (token.kind == Token::Kind::parameter &&
+        std::ranges::count(tool.parameters, token.text.substr(1), &ToolParameter::name) == 0) {
+      return Error{Code::configuration,
+                   fmt::format("{} in its query is not one of its parameters", token.text)};
+    }
+  }
   return Run([tool, action, view, database = *found](
                  const Json& given, const std::stop_token& stop) -> Result<std::string> {
     const Result<CheckedQuery> query = database->check(action.sql, {}, stop);
+    // The model did not write this query, and must not learn restricted names from it.
+    if (!query && is_refusal(query.error().code)) {
+      return Error{query.error().code, fmt::format("the guard refuses the query of {}", tool.name)};
+    }
     if (!query) return query.error();
     Parameters values;
     for (const ToolParameter& parameter : tool.parameters) {
       values[parameter.name] = cell_of(given.value(parameter.name, Json()));
     }
     const Result<Rows> rows = database->run(*query, stop, values);
-    if (!rows) return rows.error();
+    if (!rows) return view_of(rows.error(), view);
     return view_of(*rows, view);
   });
 }

@@ -22,6 +22,11 @@ std::string note_on(const Rows& rows, std::size_t shown) {
 
 }  // namespace
 
+Error view_of(Error error, const ViewLimits& limits) {
+  if (!limits.with_values) error.message = without_values(error.message);
+  return error;
+}
+
 std::string view_of(const Rows& rows, const ViewLimits& limits) {
   std::size_t characters = frame_characters;
   std::size_t tokens = frame_tokens;
@@ -38,7 +43,7 @@ std::string view_of(const Rows& rows, const ViewLimits& limits) {
   }
   Json shown = Json::array();
   for (const Row& row : rows.rows) {
-    if (shown.size() == limits.rows) break;
+    if (shown.size() == limits.rows || !limits.with_values) break;
     Json cells = Json::array();
     for (const Cell& cell : row) cells.push_back(to_json(cell));
     if (!fits(cells)) break;
@@ -51,7 +56,10 @@ std::string view_of(const Rows& rows, const ViewLimits& limits) {
             {"row_count", shown.size()},
             {"total_rows", rows.rows.size()},
             {"truncated", cut}};
-  if (cut) view["note"] = note_on(rows, shown.size());
+  if (cut) {
+    view["note"] = limits.with_values ? note_on(rows, shown.size())
+                                      : "The rows are shown to the user only. Do not guess them.";
+  }
   return dump(view);
 }
 

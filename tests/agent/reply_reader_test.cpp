@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include "agent/reply_intent.hpp"
+
 namespace sqlore {
 namespace {
 
@@ -15,6 +17,8 @@ TEST(ReplyReader, FindsTheWholeFinalQuery) {
       {"```sqlite\nSELECT 1\n```\nIt gives:\n```\n1\n```", "SELECT 1"},
       {"```\nselect 1\n```", "select 1"},
       {"Use ```SELECT 1``` for it.", "SELECT 1"},
+      {"Use `SELECT 1` for it.", "SELECT 1"},
+      {"SELECT 1\nThis query gives one.", "SELECT 1"},
       {"```sql SELECT 1```", "SELECT 1"},
       {"```sql\r\nSELECT 1", "SELECT 1"},
       {"SELECT 'a;b';\nThat is all.", "SELECT 'a;b';"},
@@ -48,10 +52,26 @@ TEST(ReplyReader, ReadsACallWrittenAsText) {
   }
 }
 
-TEST(ReplyReader, AnOfferOfMoreIsNotAQuestionBack) {
-  EXPECT_TRUE(opens_with_question("Which year do you mean? I have two."));
-  EXPECT_TRUE(opens_with_question("你指的是哪一年？"));
-  EXPECT_FALSE(opens_with_question("There are 5. Do you want their names?"));
+TEST(ReplyIntent, TellsAQuestionBackFromAnAnswer) {
+  for (const char* reply :
+       {"Which year?", "你指的是哪一年？",
+        "I need more detail. Do you mean by revenue or by count?", "**Best by what?**"}) {
+    EXPECT_TRUE(asks_back(reply, true)) << reply;
+  }
+  for (const char* reply :
+       {"Please tell me what you mean by best.", "There are two totals. Which one?"}) {
+    EXPECT_TRUE(asks_back(reply, false)) << reply;
+  }
+  for (const char* reply : {"There are 5. Anything else?", "The query is: \"Who is there?\"", ""}) {
+    EXPECT_FALSE(asks_back(reply, false)) << reply;
+  }
+  EXPECT_FALSE(asks_back("Who are the customers? Alder and Cedar.", true));
+}
+
+TEST(ReplyIntent, TellsGivingUpFromACaveat) {
+  EXPECT_TRUE(gives_up("I can't answer this: there is no churn data."));
+  EXPECT_FALSE(gives_up("There are 5. I cannot determine why."));
+  EXPECT_FALSE(gives_up("I cannot find any customers in Quito."));
 }
 
 }  // namespace

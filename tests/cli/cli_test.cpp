@@ -60,7 +60,8 @@ TEST_F(CommandLine, AskPrintsTheAnswerTheSqlATableAndTheSource) {
 }
 
 TEST_F(CommandLine, AClaimMadeBeforeAnyRowsIsNotPrintedAsTheAnswer) {
-  const ScriptedModel model{say("There are 99."), say("99, by\n```sql\nSELECT count(*) AS n FROM customers\n```")};
+  const ScriptedModel model{say("There are 99."),
+                            say("99, by\n```sql\nSELECT count(*) AS n FROM customers\n```")};
   shop.configure("learn: false\n" + model_at(model.url()));
   const CommandOutput ran = run({"ask", "How many customers?"});
   EXPECT_THAT(ran.output, ::testing::StartsWith("n: 3\n"));
@@ -81,6 +82,16 @@ TEST_F(CommandLine, TeachThenAskSearchAndStats) {
               AllOf(HasSubstr(file), HasSubstr("Left out")));
   std::filesystem::remove(shop / "shop.sqlite");
   EXPECT_EQ(json({"stats"})["counts"]["queries"], 1);
+}
+
+TEST_F(CommandLine, EvalPrintsTheRetrievalFigures) {
+  shop.write("cases.jsonl",
+             R"({"question": "How many orders?", "sql": "SELECT count(*) FROM orders"})");
+  EXPECT_THAT(run({"eval", "--retrieval", "cases.jsonl"}).output,
+              ::testing::ContainsRegex("first 5 +100.0%  1 of 1"));
+  EXPECT_EQ(json({"eval", "--retrieval", "cases.jsonl",
+                  "--ablate"})["figures"]["tables_at_15_without_words"]["right"],
+            1);
 }
 
 TEST_F(CommandLine, EachFailureHasItsStatusCauseAndNextStep) {

@@ -31,14 +31,14 @@ TEST(Conversations, KeepsTheLastTurnsInOrder) {
   {
     Conversations writer(scratch / "private");
     for (const char* id : {"1", "2", "3"}) {
-      must(writer.add({id, "a", "Q", "answered", "model", "A", "hire", "SELECT 1"}));
+      must(writer.add({id, "a", "Q", "answered", "model", "A", "hire", "SELECT 1", "rules"}));
     }
     must(writer.add({.id = "4", .conversation = "b"}));
   }
   const std::vector<StoredTurn> turns = must(reader.history("a", 2));
   ASSERT_EQ(turns.size(), 2U);
-  EXPECT_THAT(turns[0],
-              ::testing::FieldsAre("2", "a", "Q", "answered", "model", "A", "hire", "SELECT 1"));
+  EXPECT_THAT(turns[0], ::testing::FieldsAre("2", "a", "Q", "answered", "model", "A", "hire",
+                                             "SELECT 1", "rules"));
   EXPECT_EQ(turns[1].id, "3");
   EXPECT_EQ(must(reader.latest()), "b");
   EXPECT_EQ(fs::status(scratch / "private").permissions(), fs::perms::owner_all);

@@ -9,7 +9,7 @@
 #include "support/http_server.hpp"
 #include "support/results.hpp"
 #include "support/scratch.hpp"
-#include "variable.hpp"
+#include "support/variable.hpp"
 
 namespace sqlore::testing {
 namespace {

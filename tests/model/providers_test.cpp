@@ -1,7 +1,7 @@
 #include "model/providers.hpp"
 
 #include "conversation.hpp"
-#include "variable.hpp"
+#include "support/variable.hpp"
 
 namespace sqlore::testing {
 namespace {

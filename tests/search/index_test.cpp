@@ -40,7 +40,7 @@ class Hybrid : public ::testing::Test {
  protected:
   static HybridIndex index_of(const std::vector<std::string>& texts) {
     HybridIndex index("things");
-    for (const std::string& text : texts) index.add(text, text);
+    for (const std::string& text : texts) index.add(text, search_terms(text));
     return index;
   }
 

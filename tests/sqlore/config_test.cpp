@@ -1,6 +1,5 @@
-#include <cstdlib>
-
 #include "sqlore/fixture.hpp"
+#include "support/variable.hpp"
 
 namespace sqlore::testing {
 namespace {
@@ -15,7 +14,7 @@ class Configuration : public ::testing::Test {
 };
 
 TEST_F(Configuration, PathsAreRelativeToTheFileAndVariablesAreExpanded) {
-  ::setenv("SQLORE_TEST_NAME", "a b", 1);
+  const Variable name("SQLORE_TEST_NAME", "a b");
   const Config config =
       must(load("knowledge: notes\nconnections: {shop: 'sqlite:${SQLORE_TEST_NAME}.db'}"));
   EXPECT_EQ(config.knowledge, scratch / "team/notes");

@@ -1,9 +1,9 @@
-#include <cstdlib>
 #include <thread>
 
 #include <fmt/format.h>
 
 #include "sqlore/fixture.hpp"
+#include "support/variable.hpp"
 
 namespace sqlore::testing {
 namespace {
@@ -164,15 +164,13 @@ TEST_F(Layers, FollowTheFolderAndSurviveABrokenFile) {
 }
 
 TEST_F(Layers, OfflineItSaysSoOnceAndUsesKeywords) {
-  ::setenv("XDG_CACHE_HOME", (shop / "empty").c_str(), 1);
-  ::setenv("HF_HUB_OFFLINE", "1", 1);
+  const Variable cache("XDG_CACHE_HOME", (shop / "empty").string());
+  const Variable offline("HF_HUB_OFFLINE", "1");
   for (const char* question : {"total revenue", "客户的城市"}) {
     const Context chosen = context(question);
     EXPECT_FALSE(chosen.by_meaning);
     EXPECT_THAT(chosen.queries, SizeIs(1));
   }
-  ::unsetenv("XDG_CACHE_HOME");
-  ::unsetenv("HF_HUB_OFFLINE");
   EXPECT_THAT(warnings, ElementsAre(HasSubstr("keywords only")));
 }
 

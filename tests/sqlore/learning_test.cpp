@@ -65,6 +65,25 @@ TEST_F(Learning, AProbeIsNotSavedWhenTheRealQueryFailed) {
   EXPECT_THAT(shop.files("knowledge"), IsEmpty());
 }
 
+TEST_F(Learning, ADraftThatTheModelSavedYieldsToItsCorrection) {
+  const std::string draft = "SELECT city FROM customers";
+  const Answer answer =
+      ask("Tiers?", {run_sql(draft),
+                     call("save_validated_query",
+                          dump(Json{{"name", "n"}, {"question", "Tiers?"}, {"sql", draft}})),
+                     run_sql(right), say("Two.")});
+  EXPECT_EQ(answer.sql, right);
+  EXPECT_EQ(only_file("learned")["sql"], right);
+}
+
+TEST_F(Learning, AModelThatGivesUpTeachesNothing) {
+  EXPECT_EQ(ask("Churn?", {run_sql(wrong), run_sql(right), say("I cannot answer this.")}).outcome,
+            Outcome::no_answer);
+  ask("What do staff earn?",
+      {run_sql("SELECT * FROM salaries"), run_sql(right), say("Here is something else.")});
+  EXPECT_THAT(shop.files("knowledge"), IsEmpty());
+}
+
 TEST_F(Learning, AValueThatAnErrorQuotesIsNotSaved) {
   ask("Names?", {run_sql("SELECT json_extract('{}', name) FROM customers"),
                  run_sql("SELECT name FROM customers"), say("Here.")});
@@ -182,7 +201,7 @@ TEST_F(Verified, AQuestionThatLeansOnTheConversationGoesToTheModel) {
   store("a.json", "How many of them are in Porto?", "SELECT 2");
   store("b.json", "How many orders?", "SELECT 120");
   const std::string conversation = ask("How many orders?").conversation;
-  declined("How many of them are in Porto?", conversation);
+  EXPECT_THAT(declined("How many of them are in Porto?", conversation), HasSubstr("conversation"));
   EXPECT_EQ(ask("How many orders?", {}, conversation).origin, Answer::Origin::verified);
 }
 
@@ -199,10 +218,20 @@ TEST_F(Verified, WithoutAConnectionItNeedsExactlyOneThatCanRunIt) {
   EXPECT_EQ(only_cell(answer), Cell(0));
 }
 
+TEST_F(Verified, TeachingReplacesWhatWasTaughtBeforeThereWasAConfiguration) {
+  shop.write("knowledge/queries/old.json",
+             R"({"connection": "default", "question": "Orders?", "sql": "SELECT 1"})");
+  EXPECT_THAT(must(engine->teach("Orders?", "SELECT 2")).notes,
+              ElementsAre(HasSubstr("queries/old.json")));
+  EXPECT_EQ(only_cell(ask("Orders?")), Cell(2));
+}
+
 TEST_F(Verified, TeachingRejectsWhatDoesNotRunAndKeepsOneEntry) {
   EXPECT_THAT(error_of(engine->teach("Tiers?", "SELECT cust_tier FROM customers")).candidates,
               ElementsAre("customer_tier"));
   EXPECT_EQ(error_of(engine->teach("Pay?", "SELECT * FROM salaries")).code, Code::table_denied);
+  EXPECT_EQ(error_of(engine->teach("Big?", "SELECT abs(-9223372036854775808)")).code,
+            Code::query_failed);
   must(engine->teach("The number?", "SELECT 1"));
   must(engine->teach("the number", "SELECT 2"));
   EXPECT_THAT(shop.files("knowledge"), SizeIs(1));

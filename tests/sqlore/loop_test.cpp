@@ -83,7 +83,9 @@ TEST_F(Loop, AModelThatTakesNoToolsIsAskedForBlocks) {
       ask("How many customers?",
           {fail(400, R"({"error": {"message": "m does not support tools"}})"), say(block(count))});
   EXPECT_EQ(only_cell(answer), Cell(3));
-  EXPECT_THAT(last_request(), AllOf(HasSubstr("```sql block"), Not(HasSubstr("run_sql"))));
+  EXPECT_THAT(last_request(),
+              AllOf(HasSubstr("```sql block"), HasSubstr("query for this question: How many"),
+                    Not(HasSubstr("run_sql"))));
 }
 
 TEST_F(Loop, AfterEveryAttemptFailsTheLastSqlAndMessageAreShown) {
@@ -117,11 +119,72 @@ TEST_F(Loop, AClaimWithNoQueryIsNoAnswer) {
   EXPECT_THAT(answer.text, Not(HasSubstr("40")));
 }
 
+TEST_F(Loop, ALookAtTheSchemaIsNoGroundForAClaim) {
+  const Answer answer = ask("Customers in Paris?",
+                            {call("introspect_schema", "{}"), say("Nine."), say(block(count))});
+  EXPECT_EQ(answer.text, "count(*): 3");
+  const Answer tables =
+      ask("Which tables?", {call("introspect_schema", "{}"), say("Two."), say("Two, really.")});
+  EXPECT_EQ(tables.outcome, Outcome::answered);
+  EXPECT_THAT(tables.notes, ElementsAre(HasSubstr("No query was run")));
+}
+
+TEST_F(Loop, ASuggestedQueryDoesNotReplaceTheAnswer) {
+  const std::string by_city = block("SELECT city, count(*) FROM customers GROUP BY 1");
+  EXPECT_EQ(
+      ask("How many?", {run_sql(count), say("Three. To see it by city you could run:\n" + by_city)})
+          .sql,
+      count);
+  EXPECT_THAT(ask("By city?", {run_sql(count), say("I see. Here is the query:\n" + by_city)}).sql,
+              HasSubstr("GROUP BY"));
+}
+
+TEST_F(Loop, EachConnectionGivesItsOwnRows) {
+  shop.run_sql("crm.sqlite", "CREATE TABLE orders (id); INSERT INTO orders VALUES ('a quote')");
+  restart("  crm: {url: crm.sqlite}");
+  const std::string sample = "SELECT * FROM orders LIMIT 3";
+  const Answer answer =
+      ask("Orders?", {say(block(sample)), say(block("-- connection: crm\n" + sample))});
+  EXPECT_THAT(last_request(), HasSubstr("-- connection: NAME"));
+  EXPECT_EQ(only_cell(answer), Cell("a quote"));
+
+  ask("Orders?",
+      {call("run_sql", R"({"connection": "crm", "sql": "SELECT * FROM orders LIMIT 3"})"),
+       call("introspect_schema",
+            R"({"connection": "shop", "table_name": "orders", "include_sample_data": true})"),
+       say("Done.")});
+  EXPECT_THAT(Json::parse(last_request())["messages"].back()["content"].get<std::string>(),
+              Not(HasSubstr("a quote")));
+}
+
+TEST_F(Loop, AnAnswerGivenUnderOtherRulesIsNotSentAgain) {
+  shop.write("sqlore.yaml",
+             "connections: {shop: shop.sqlite}\nlearn: false\n" + model_at(model.url()));
+  reopen();
+  const Answer first =
+      ask("Show all", {run_sql("SELECT * FROM customers"), say("Alder has SECRET-1.")});
+  restart();
+  ask("And how many?", {say(block(count))}, first.conversation);
+  EXPECT_THAT(last_request(), AllOf(HasSubstr("Show all"), Not(HasSubstr("SECRET"))));
+}
+
 TEST_F(Loop, NothingRunsFromAReplyThatWasCutOff) {
   const Answer answer =
       ask("List orders", {cut_off("```sql\nSELECT id FROM orders"), say(block(count))});
   EXPECT_THAT(answer.attempts, SizeIs(1));
   EXPECT_EQ(answer.sql, count);
+}
+
+TEST_F(Loop, AWholeQueryBeforeRamblingThatWasCutOffRuns) {
+  EXPECT_EQ(only_cell(ask("How many?", {cut_off(block(count) + "\nThis query counts the")})),
+            Cell(3));
+}
+
+TEST_F(Loop, WithNoNearNameAllAreListed) {
+  ask("Pupils?",
+      {run_sql("SELECT 1 FROM pupils"), run_sql("SELECT grade FROM customers"), say("None.")});
+  EXPECT_THAT(last_request(), AllOf(HasSubstr("The tables are: customers, orders."),
+                                    HasSubstr("The columns are: id, name, city, customer_tier.")));
 }
 
 TEST_F(Loop, AFailingProviderKeepsFinishedWork) {
@@ -160,7 +223,8 @@ TEST_F(Loop, IntrospectionAndSearchShowNothingRestricted) {
       {call("introspect_schema", "{}"),
        call("introspect_schema", R"({"table_name": "Customers", "include_sample_data": true})"),
        call("introspect_schema", R"({"table_name": "salary"})"),
-       call("search_knowledge", R"({"query": "customer names"})"), say("They have names.")});
+       call("search_knowledge", R"({"query": "customer names"})"),
+       say("Which names do you mean?")});
   EXPECT_THAT(last_request(), AllOf(HasSubstr("2 tables"), HasSubstr("name text NOT NULL"),
                                     HasSubstr("Alder Works"), HasSubstr("trade names")));
   EXPECT_THAT(last_request(),

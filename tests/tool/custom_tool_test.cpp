@@ -56,7 +56,8 @@ TEST_F(CustomTool, ADeclarationCannotMakeAValueIntoCode) {
            CommandAction{{"{value}"}}, CommandAction{{"sh", "-c", "echo {value}"}},
            CommandAction{{"env", "/bin/bash", "-eo", "pipefail", "-c", "echo {value}"}},
            CommandAction{{"python3.12", "-c", "print({value})"}}, HttpAction{"http://{value}/x"},
-           HttpAction{"file:///x"}, QueryAction{"SELECT * FROM t WHERE a = '{value}'"}}) {
+           HttpAction{"file:///x"}, CommandAction{{"echo", "{vlaue}"}},
+           QueryAction{"SELECT :other"}, QueryAction{"SELECT * FROM t WHERE a = '{value}'"}}) {
     EXPECT_EQ(error_of(make(action)).code, Code::configuration);
   }
   EXPECT_EQ(must(use(CommandAction{{"sh", "-c", "echo \"$1\"", "sh", "{value}"}}, "$HOME")),
@@ -93,7 +94,8 @@ TEST_F(CustomTool, AQueryBindsItsValuesAndPassesTheGuard) {
   const QueryAction query{"SELECT a FROM t WHERE a = :value AND :extra IS NULL"};
   EXPECT_THAT(must(use(query, "x")), HasSubstr(R"("rows":[["x"]])"));
   EXPECT_THAT(must(use(query, "x' OR '1'='1")), HasSubstr(R"("rows":[])"));
-  EXPECT_EQ(error_of(use(QueryAction{"SELECT * FROM pay"}, "x")).code, Code::table_denied);
+  EXPECT_EQ(error_of(use(QueryAction{"SELECT * FROM pay"}, "x")).message,
+            "the guard refuses the query of t");
 }
 
 }  // namespace

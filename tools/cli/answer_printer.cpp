@@ -44,7 +44,7 @@ void AnswerPrinter::show(const Event& event) {
       if (open_line_ == nullptr && streamed_.empty() && trim(event.text).empty()) break;
       // Before there are rows, whatever the model claims is a draft and not the answer.
       stream(has_rows_ ? stdout : stderr, event.text);
-      if (has_rows_) streamed_ += event.text;
+      if (has_rows_ || (is_terminal(stdout) && is_terminal(stderr))) streamed_ += event.text;
       break;
     case Event::Kind::query:
       query_ = shorten(one_line(event.text), most_step_bytes);

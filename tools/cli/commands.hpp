@@ -20,4 +20,7 @@ int search_command(const Session& session);
 int stats_command(const Session& session);
 int teach_command(const Session& session);
 
+// Opens an engine of its own, on a copy of the knowledge.
+int eval_command(Config config, const Options& options, Interrupts& interrupts);
+
 }  // namespace sqlore::cli

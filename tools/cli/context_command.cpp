@@ -47,6 +47,10 @@ void print_context(const Context& context, Milliseconds elapsed) {
     print_choice(is_named ? fmt::format("{}: {}", table->connection, table->name) : table->name,
                  table->sources.empty() ? "" : table->sources.front().file, reason);
   }
+  for (const auto& [table, column, match] : context.values) {
+    print(stdout, fmt::format("  {}.{} = '{}'  ", table->name, column, one_line(match.value)));
+    print_line(stdout, fmt::format("a stored value for \"{}\"", match.words), Style::dim);
+  }
   print_layer("2. Business rules", context.rules);
   print_layer("3. Queries", context.queries);
   print_layer("4. Learnings", context.learnings);

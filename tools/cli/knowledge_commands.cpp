@@ -26,6 +26,10 @@ int search_command(const Session& session) {
 }
 
 int stats_command(const Session& session) {
+  const std::filesystem::path& folder = session.options.overrides.knowledge;
+  if (std::error_code ignored; !folder.empty() && !std::filesystem::exists(folder, ignored)) {
+    terminal_reporter().warn(fmt::format("there is no folder {} yet", folder.string()));
+  }
   const Json stats = to_json(*session.engine.knowledge());
   if (session.options.format == Options::Format::json) {
     print_json(stats);
@@ -39,8 +43,8 @@ int stats_command(const Session& session) {
 
 int teach_command(const Session& session) {
   const Options& options = session.options;
-  const Result<Taught> taught =
-      session.engine.teach(*options.input, options.sql, options.connection);
+  const Result<Taught> taught = session.engine.teach(
+      *options.input, options.sql, options.connection, session.interrupts.token());
   if (!taught) return fail(taught.error(), options.format);
   if (options.format == Options::Format::json) {
     print_json(to_json(*taught));

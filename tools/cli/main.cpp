@@ -15,10 +15,12 @@ int run(const Options& options) {
   }
   Result<Config> config = load_config(options.overrides);
   if (!config) return fail(config.error(), options.format);
+  Interrupts interrupts;
+  if (options.command == Options::Command::eval)
+    return eval_command(*std::move(config), options, interrupts);
   Result<Engine> engine = Engine::open(*std::move(config), terminal_reporter());
   if (!engine) return fail(engine.error(), options.format);
 
-  Interrupts interrupts;
   const Session session{*engine, options, interrupts};
   switch (options.command) {
     case Options::Command::ask:
@@ -32,6 +34,7 @@ int run(const Options& options) {
     case Options::Command::teach:
       return teach_command(session);
     case Options::Command::stats:
+    case Options::Command::eval:
     case Options::Command::help:
       break;
   }

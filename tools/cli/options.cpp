@@ -88,6 +88,17 @@ void add_commands(CLI::App& app, Options& options) {
                                 "Store a query as the verified answer to a question");
   teach.add_option("QUESTION", options.input)->required();
   teach.add_option("--sql", options.sql, "The query")->required();
+
+  CLI::App& eval = add_command(app, options, Command::eval, "eval",
+                               "Measure retrieval on a question set, with no model");
+  eval.add_option("FILE", options.input, "JSON Lines, JSON or YAML")->required();
+  eval.add_flag("--retrieval", "Measure the tables, examples and rules of each context")
+      ->required();
+  eval.add_option("--folds", options.folds,
+                  "Cross-validate: store the other cases as verified queries")
+      ->check(CLI::Range(2, 100, ""));
+  eval.add_flag("--ablate", options.ablate,
+                "Repeat with each kind of evidence for a table left out");
 }
 
 Error usage_error(std::string_view problem) {
@@ -127,7 +138,7 @@ Result<Options> parse_options(int count, const char* const* arguments) {
   }
 
   if (options.command == Command::help) {
-    return usage_error("name a command: ask, context, sql, search, stats or teach");
+    return usage_error("name a command: ask, context, sql, search, stats, teach or eval");
   }
   const bool needs_input = options.command == Command::context || options.command == Command::sql;
   if (needs_input && !options.input && options.batch.empty()) {
@@ -137,6 +148,7 @@ Result<Options> parse_options(int count, const char* const* arguments) {
   if (options.command == Command::teach && options.overrides.no_learn) {
     return usage_error("teach writes knowledge, which --no-learn forbids");
   }
+  if (options.command == Command::eval) options.overrides.no_model = true;
   options.overrides.folder_only = options.command == Command::stats;
   return options;
 }

@@ -10,7 +10,7 @@
 namespace sqlore::cli {
 
 struct Options {
-  enum class Command { help, ask, context, sql, search, stats, teach };
+  enum class Command { help, ask, context, sql, search, stats, teach, eval };
   enum class Format { text, json, csv };
 
   Command command = Command::help;
@@ -19,7 +19,7 @@ struct Options {
   Overrides overrides;
   std::string connection;
 
-  std::optional<std::string> input;  // the question, the query or the text to search for
+  std::optional<std::string> input;  // the question, the query, the text or the file
   std::string batch;
   std::string conversation;
   bool continue_latest = false;
@@ -30,6 +30,8 @@ struct Options {
   std::optional<std::size_t> budget;
   std::size_t limit = 10;
   std::string sql;  // to teach
+  std::optional<std::size_t> folds;
+  bool ablate = false;
 };
 
 // Fails with Code::usage.

@@ -40,9 +40,9 @@ bool cut_to_width(std::string& text) {
 
 std::string csv_field(std::string text) {
   const std::string_view visible = trim(text);
-  const bool is_signed_number = visible.size() > 1 && visible.find_first_of("+-") == 0 &&
-                                visible.find_first_not_of("0123456789.", 1) == std::string::npos;
-  if ((visible.find_first_of("=+-@") == 0 && !is_signed_number) ||
+  const bool is_sign_and_digits = visible.find_first_of("+-") == 0 &&
+                                  visible.find_first_not_of("0123456789. ", 1) == std::string::npos;
+  if ((visible.find_first_of("=+-@") == 0 && !is_sign_and_digits) ||
       text.find_first_of("\t\r") == 0) {
     text.insert(0, "'");
   }

@@ -1,0 +1,252 @@
+#include "search/value_index.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cctype>
+#include <cmath>
+#include <map>
+
+#include "base/hash.hpp"
+#include "base/text.hpp"
+#include "search/words.hpp"
+
+namespace sqlore {
+namespace {
+
+constexpr std::size_t most_phrase_words = 16;
+constexpr std::size_t most_values_a_word = 300;  // a commoner word points to no value in particular
+constexpr std::size_t most_matches_a_phrase = 4;
+constexpr float typo_credit = 0.8F;
+constexpr float part_credit = 0.9F;
+constexpr float least_score = 0.28F;
+
+std::uint32_t letters_of(std::string_view word) {
+  std::uint32_t letters = 0;
+  for (const char c : word) letters |= 1U << (static_cast<unsigned char>(c) % 32U);
+  return letters;
+}
+
+std::uint64_t hash_of_phrase(std::span<const std::uint32_t> words) {
+  return hash_of({reinterpret_cast<const char*>(words.data()), words.size_bytes()});
+}
+
+// Whether `value` stands in `question` letter for letter, as a word of its own.
+bool is_quoted_in(std::string_view question, std::string_view value) {
+  const auto is_edge = [&](std::size_t at) {
+    return at >= question.size() || std::isalnum(static_cast<unsigned char>(question[at])) == 0;
+  };
+  for (std::size_t at = question.find(value, 1); at != std::string_view::npos;
+       at = question.find(value, at + 1)) {
+    if (is_edge(at - 1) && is_edge(at + value.size())) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+std::vector<std::string> value_words(std::string_view text) {
+  std::string folded = fold_for_search(text);
+  for (const std::string_view apostrophe : {"'", "’"}) {
+    for (std::size_t at = 0; (at = folded.find(apostrophe, at)) != std::string::npos;) {
+      folded.erase(at, apostrophe.size());
+    }
+  }
+  return split_words(folded);
+}
+
+void ValueIndex::add(std::size_t column, std::span<const std::string> values) {
+  for (const std::string& text : values) {
+    const std::vector<std::string> words = value_words(text);
+    // Dates and amounts: a question's numbers would match them by chance.
+    const bool is_numeric = std::ranges::all_of(words, is_number);
+    if (is_numeric || words.size() > most_phrase_words) continue;
+
+    const auto id = static_cast<ValueId>(values_.size());
+    values_.push_back({&text, static_cast<std::uint32_t>(column),
+                       static_cast<std::uint32_t>(words_of_values_.size()),
+                       static_cast<std::uint32_t>(words.size())});
+    for (const std::string& word : words) {
+      const auto [entry, is_new] =
+          ids_.try_emplace(stem(word), static_cast<WordId>(holders_.size()));
+      if (is_new) {
+        holders_.emplace_back();
+        if (!is_number(word))
+          spellings_[word.size()].push_back({letters_of(word), entry->second, word});
+      }
+      std::vector<ValueId>& holders = holders_[entry->second];
+      if (holders.empty() || holders.back() != id) holders.push_back(id);
+      words_of_values_.push_back(entry->second);
+    }
+    by_phrase_.emplace(hash_of_phrase(words_of(values_.back())), id);
+  }
+}
+
+std::span<const ValueIndex::WordId> ValueIndex::words_of(const Value& value) const {
+  return std::span(words_of_values_).subspan(value.first_word, value.word_count);
+}
+
+std::vector<ValueIndex::WordId> ValueIndex::near_spellings(const std::string& word) const {
+  std::vector<WordId> near;
+  if (word.size() < 4 || is_number(word)) return near;
+  const std::size_t edits = word.size() < 9 ? 1 : 2;
+  // In a short word only a swap is a typo: one other letter makes another word.
+  const int other_letters = word.size() == 4 ? 0 : 2 * static_cast<int>(edits);
+  const std::uint32_t letters = letters_of(word);
+  for (std::size_t size = word.size() - edits; size <= word.size() + edits; ++size) {
+    const auto found = spellings_.find(size);
+    if (found == spellings_.end() || size < 4) continue;
+    for (const Spelling& other : found->second) {
+      if (std::popcount(letters ^ other.letters) <= other_letters &&
+          edit_distance(word, other.text) <= edits) {
+        near.push_back(other.word);
+      }
+    }
+  }
+  return near;
+}
+
+// One question being looked up.
+class ValueIndex::Search {
+ public:
+  Search(const ValueIndex& index, std::string_view question, const Filters& filters)
+      : index_(index), question_(question), filters_(filters) {
+    for (std::string& text : value_words(question)) {
+      const std::string term = stem(text);
+      Asked& asked = asked_.emplace_back();
+      asked.is_topical = !is_filler(text) && !is_number(text) && !filters.is_schema_word(term);
+      if (const auto found = index.ids_.find(term); found != index.ids_.end()) {
+        asked.ids = {found->second};
+      } else if (asked.is_topical) {
+        asked.ids = index.near_spellings(text);
+        asked.credit = typo_credit;
+      }
+      asked.text = std::move(text);
+    }
+  }
+
+  std::vector<ValueMatch> run() {
+    for (std::size_t at = 0; at < asked_.size(); ++at) {
+      find_whole_values_from(at);
+      if (asked_[at].is_topical) find_values_holding(at);
+    }
+    std::vector<std::pair<ValueId, Hit>> ranked(hits_.begin(), hits_.end());
+    std::ranges::stable_sort(ranked, std::greater{}, [](const auto& entry) {
+      return std::pair(entry.second.score, entry.second.length);
+    });
+
+    std::vector<ValueMatch> matches;
+    std::vector<Hit> kept;
+    for (const auto& [id, hit] : ranked) {
+      if (is_overshadowed(hit, kept)) continue;
+      kept.push_back(hit);
+      std::vector<std::string> words;
+      for (std::size_t i = hit.at; i < hit.end(); ++i) words.push_back(asked_[i].text);
+      const Value& value = index_.values_[id];
+      matches.push_back({value.column, *value.text, join(words, " "), hit.score});
+    }
+    return matches;
+  }
+
+ private:
+  struct Asked {
+    std::string text;
+    std::vector<WordId> ids;  // the word itself, or those that it may be a typo of
+    float credit = 1;
+    bool is_topical = false;
+  };
+
+  // A run of the question's words.
+  struct Hit {
+    std::size_t at = 0;
+    std::size_t length = 0;
+    float score = 0;
+    [[nodiscard]] std::size_t end() const { return at + length; }
+  };
+
+  static bool is_overshadowed(const Hit& hit, std::span<const Hit> better) {
+    std::size_t rivals = 0;
+    for (const Hit& other : better) {
+      if (other.at > hit.at || other.end() < hit.end()) continue;
+      if (other.length > hit.length || (other.score == 1 && hit.score < 1)) return true;
+      ++rivals;
+    }
+    // The same whole value is often in a key and in each column that refers to it.
+    return rivals >= (hit.score == 1 ? 3 : 1) * most_matches_a_phrase;
+  }
+
+  void record(ValueId id, const Hit& hit) {
+    if (hit.score < least_score || !filters_.wants_column(index_.values_[id].column)) return;
+    Hit& best = hits_[id];
+    if (hit.score > best.score) best = hit;
+  }
+
+  void find_whole_values_from(std::size_t at) {
+    std::vector<WordId> phrase;
+    bool is_telling = false;
+    for (std::size_t i = at; i < asked_.size() && phrase.size() < most_phrase_words; ++i) {
+      if (asked_[i].ids.empty() || asked_[i].credit < 1) return;
+      phrase.push_back(asked_[i].ids.front());
+      is_telling =
+          is_telling || (!is_filler(asked_[i].text) && (i > at || asked_[i].text.size() > 1));
+      for (auto [entry, last] = index_.by_phrase_.equal_range(hash_of_phrase(phrase));
+           entry != last; ++entry) {
+        // The codes 'IN' and 'A' are not meant by the words "in" and "a".
+        const std::string& text = *index_.values_[entry->second].text;
+        if (is_telling || (text != lower_ascii(text) && is_quoted_in(question_, text))) {
+          record(entry->second, {at, phrase.size(), 1});
+        }
+      }
+    }
+  }
+
+  void find_values_holding(std::size_t at) {
+    for (const WordId word : asked_[at].ids) {
+      const std::vector<ValueId>& holders = index_.holders_[word];
+      if (holders.size() > most_values_a_word) continue;
+      for (const ValueId id : holders) {
+        const std::span<const WordId> words = index_.words_of(index_.values_[id]);
+        record(id, align(at, words,
+                         static_cast<std::size_t>(std::ranges::find(words, word) - words.begin())));
+      }
+    }
+  }
+
+  // Grows the run on which the question's word `at` and the value's word `in_value` agree. Its
+  // score is the share of the value that it covers, rare words counting more.
+  [[nodiscard]] Hit align(std::size_t at, std::span<const WordId> words,
+                          std::size_t in_value) const {
+    const auto agree = [&](std::size_t i, std::size_t j) {
+      return i < asked_.size() && j < words.size() &&
+             std::ranges::count(asked_[i].ids, words[j]) > 0;
+    };
+    for (; agree(at - 1, in_value - 1); --at) --in_value;
+    Hit hit{at};
+    float covered = 0;
+    for (; agree(hit.end(), in_value + hit.length); ++hit.length) {
+      covered += asked_[hit.end()].credit * weight_of(words[in_value + hit.length]);
+    }
+    if (hit.length == 1 && decode_utf8(asked_[at].text).size() < 3) return {};
+    float whole = 0;
+    for (const WordId word : words) whole += weight_of(word);
+    hit.score = part_credit * covered / whole;
+    return hit;
+  }
+
+  [[nodiscard]] float weight_of(WordId word) const {
+    const auto holders = static_cast<float>(index_.holders_[word].size());
+    return 1 / std::log(2 + holders);
+  }
+
+  const ValueIndex& index_;
+  std::string_view question_;
+  const Filters& filters_;
+  std::vector<Asked> asked_;
+  std::map<ValueId, Hit> hits_;
+};
+
+std::vector<ValueMatch> ValueIndex::find(std::string_view question, const Filters& filters) const {
+  if (values_.empty()) return {};
+  return Search(*this, question, filters).run();
+}
+
+}  // namespace sqlore
