@@ -72,6 +72,10 @@ struct Database::Impl {
 
   std::mutex mutex;
   std::shared_ptr<const SchemaSnapshot> latest;
+
+  // With many connections, a transaction on each would be most of a question's time.
+  std::shared_ptr<const Catalog> catalog;
+  std::string catalog_version;  // of the data, when it was last checked
 };
 
 Database::Database(ConnectionSettings settings, QueryLimits limits)
@@ -83,9 +87,16 @@ const ConnectionSettings& Database::settings() const { return impl_->settings; }
 const Dialect& Database::dialect() const { return impl_->dialect(); }
 
 Result<std::shared_ptr<const Catalog>> Database::catalog() {
+  const std::string version = data_version();
+  {
+    const std::scoped_lock lock(impl_->mutex);
+    if (!version.empty() && version == impl_->catalog_version) return impl_->catalog;
+  }
   const auto visit = impl_->visit({});
   if (!visit) return visit.error();
-  return std::shared_ptr<const Catalog>(visit->snapshot, &visit->snapshot->catalog);
+  const std::scoped_lock lock(impl_->mutex);
+  impl_->catalog_version = version;
+  return impl_->catalog = {visit->snapshot, &visit->snapshot->catalog};
 }
 
 std::string Database::data_version() const {
