@@ -90,7 +90,7 @@ class Loop {
     Message& said = reply.message;
     // A small model may write a whole query, and then ramble on about it until it is cut off.
     if (reply.cut_off && !ends_after_sql(said.text)) {
-      return remind(std::move(said), "Your reply was cut off. Give just the query, briefly.",
+      return remind(said, "Your reply was cut off. Give just the query, briefly.",
                     "the model's reply ran past its token limit. Raise model.max_tokens.");
     }
     if (said.calls.empty()) {
@@ -106,9 +106,8 @@ class Loop {
             sql ? parts_.workbench.find(connection_named_in(*sql), *sql) : nullptr) {
       return accept(*quoted, said.text);
     }
-    if (sql && !(has_rows && only_suggests_sql(said.text)))
-      return serve_block(std::move(said), *sql);
-    conclude(std::move(said));
+    if (sql && !(has_rows && only_suggests_sql(said.text))) return serve_block(said, *sql);
+    conclude(said);
   }
 
   void serve_calls(Message said) {
@@ -150,15 +149,18 @@ class Loop {
     return result;
   }
 
-  void serve_block(Message said, const std::string& sql) {
-    if (++times_called_[connection_named_in(sql) + canonical_form(sql, generic_dialect())] >
-        most_times_called) {
-      return end_stuck();
-    }
+  void serve_block(const Message& said, const std::string& sql) {
+    const int times =
+        ++times_called_[connection_named_in(sql) + canonical_form(sql, generic_dialect())];
+    if (times > most_times_called) return end_stuck();
     const Result<const Success*> ran = parts_.workbench.run(connection_named_in(sql), sql);
     // What the model wrote around the query, it wrote before there were any rows.
     if (ran) return accept(**ran, summary_of((*ran)->rows));
     if (ends_turn(ran.error())) return end(Outcome::error, {}, ran.error());
+    // A small model copies its own last reply for as long as it can see it.
+    if (times > 1)
+      return parts_.transcript.start_over("Avoid this mistake: " +
+                                          shorten(ran.error().describe(), 300));
     answer_with(
         std::move(said),
         fmt::format(
@@ -168,7 +170,7 @@ class Loop {
   }
 
   // A reply with neither calls nor a query to run.
-  void conclude(Message said) {
+  void conclude(const Message& said) {
     const std::string text(trim(said.text));
     const Success* success = parts_.workbench.last_success();
     if (asks_back(text, !answer_.attempts.empty())) return end(Outcome::needs_clarification, text);
@@ -221,13 +223,13 @@ class Loop {
   }
 
   // One reminder a turn; after that the model is not going to do better.
-  void remind(Message said, std::string_view reminder, std::string_view failure) {
+  void remind(const Message& said, std::string_view reminder, std::string_view failure) {
     if (std::exchange(reminded_, true)) return give_up(failure);
     parts_.on_event({Event::Kind::reminder, failure.substr(0, failure.find(". "))});
-    answer_with(std::move(said), std::string(reminder));
+    answer_with(said, std::string(reminder));
   }
 
-  void answer_with(Message said, const std::string& text) {
+  void answer_with(const Message& said, const std::string& text) {
     const std::size_t room = parts_.requests.room_for_results() / 2;
     const std::string_view own = trim(said.text).empty() ? "(nothing)" : trim(said.text);
     parts_.transcript.add_step(

@@ -1,5 +1,7 @@
 #include "agent/transcript.hpp"
 
+#include <ranges>
+
 #include <fmt/format.h>
 
 #include "base/text.hpp"
@@ -38,6 +40,11 @@ Transcript::Transcript(std::span<const StoredTurn> history, std::string_view que
 
 void Transcript::add_step(std::vector<Message> step) { steps_.push_back(std::move(step)); }
 
+void Transcript::start_over(std::string_view advice) {
+  steps_.clear();
+  question_.text += fmt::format("\n{}", advice);
+}
+
 void Transcript::fit(std::size_t tokens) {
   const auto drop_oldest = [](std::vector<Exchange>& exchanges, std::size_t keep) {
     if (exchanges.size() <= keep) return false;
@@ -47,6 +54,13 @@ void Transcript::fit(std::size_t tokens) {
   while (this->tokens() > tokens && (drop_oldest(history_, 1) || blank_an_old_result() ||
                                      drop_oldest(steps_, 1) || drop_oldest(history_, 0))) {
   }
+  if (this->tokens() <= tokens || steps_.empty()) return;
+
+  // A call cannot be cut and stay a call, so the step is retold as text.
+  std::string results;
+  for (const Message& message : steps_.back() | std::views::drop(1)) results += message.text + '\n';
+  steps_.back() = {{Message::Role::assistant, "(a step too long to repeat)"},
+                   {Message::Role::user, cut_to_tokens("Its result: " + results, tokens * 2 / 3)}};
 }
 
 bool Transcript::blank_an_old_result() {

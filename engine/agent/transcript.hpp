@@ -22,8 +22,11 @@ class Transcript {
   // A reply of the model and all that it was answered with.
   void add_step(std::vector<Message> step);
 
+  // Drops the steps, and adds `advice` to the question.
+  void start_over(std::string_view advice);
+
   // Sheds the least useful parts until it fits: old turns, the results of old steps, old steps,
-  // and the last turn. The question and the last step always stay.
+  // and the last turn. The question and the result of the last step always stay.
   void fit(std::size_t tokens);
 
   [[nodiscard]] std::size_t tokens() const;

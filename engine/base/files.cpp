@@ -69,13 +69,7 @@ Result<std::string> read_text_file(const fs::path& path, std::size_t max_bytes) 
     return Error{Code::file, fmt::format("{} is not UTF-8 text. Save it as UTF-8.", path.string())};
   }
   if (rest.starts_with("\xEF\xBB\xBF")) rest.remove_prefix(3);
-  std::string text;
-  text.reserve(rest.size());
-  for (std::size_t at = 0; (at = rest.find("\r\n")) != std::string_view::npos;) {
-    text += rest.substr(0, at);
-    rest.remove_prefix(at + 1);
-  }
-  return text.append(rest);
+  return replace_all(rest, "\r\n", "\n");
 }
 
 Status write_file(const fs::path& path, std::string_view content) {

@@ -100,6 +100,15 @@ std::string join(std::span<const std::string> pieces, std::string_view separator
   return fmt::to_string(fmt::join(pieces, separator));
 }
 
+std::string replace_all(std::string_view text, std::string_view from, std::string_view to) {
+  std::string result;
+  for (std::size_t at = 0; (at = text.find(from)) != std::string_view::npos;) {
+    result.append(text.substr(0, at)).append(to);
+    text.remove_prefix(at + from.size());
+  }
+  return result.append(text);
+}
+
 std::string lower_ascii(std::string_view text) {
   std::string lowered(text);
   std::ranges::transform(lowered, lowered.begin(), lower);
@@ -113,7 +122,15 @@ bool equals_ignoring_case(std::string_view a, std::string_view b) {
 std::string fold_case(std::string_view text) { return fold(text, 0); }
 
 std::string fold_for_search(std::string_view text) {
-  return fold(text, UTF8PROC_COMPAT | UTF8PROC_STRIPMARK | UTF8PROC_IGNORE);
+  std::string folded = fold(text, UTF8PROC_COMPAT | UTF8PROC_STRIPMARK | UTF8PROC_IGNORE);
+  if (is_ascii(folded)) return folded;
+  // Unicode takes these for letters of their own, but people type them plain.
+  using Pair = std::pair<std::string_view, std::string_view>;
+  for (const auto& [letter, plain] :
+       {Pair{"ł", "l"}, {"ø", "o"}, {"đ", "d"}, {"ı", "i"}, {"æ", "ae"}, {"œ", "oe"}}) {
+    folded = replace_all(folded, letter, plain);
+  }
+  return folded;
 }
 
 std::u32string decode_utf8(std::string_view text) {
@@ -132,6 +149,10 @@ std::string encode_utf8(std::u32string_view text) {
   std::string bytes;
   bytes.reserve(text.size());
   for (const char32_t character : text) {
+    if (character < 0x80) {
+      bytes += static_cast<char>(character);
+      continue;
+    }
     std::array<utf8proc_uint8_t, 4> buffer{};
     const auto size = utf8proc_encode_char(static_cast<utf8proc_int32_t>(character), buffer.data());
     bytes.append(buffer.begin(), buffer.begin() + size);

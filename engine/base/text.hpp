@@ -19,6 +19,10 @@ namespace sqlore {
 
 [[nodiscard]] std::string join(std::span<const std::string> pieces, std::string_view separator);
 
+// `from` must not be empty.
+[[nodiscard]] std::string replace_all(std::string_view text, std::string_view from,
+                                      std::string_view to);
+
 // ASCII only, which is how SQL compares keywords and SQLite compares names.
 [[nodiscard]] std::string lower_ascii(std::string_view text);
 [[nodiscard]] bool equals_ignoring_case(std::string_view a, std::string_view b);

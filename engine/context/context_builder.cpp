@@ -52,18 +52,19 @@ class Packing {
     offer(queries_, found_.queries, settings_.max_queries, is_related_example);
     offer(learnings_, found_.learnings, settings_.max_learnings, is_related);
     offer(documents_, found_.passages, settings_.max_documents, is_related);
-    const std::size_t most_tables = take_gotchas();
+    const TableLayerOptions tables = take_gotchas();
     for (const Found<Rule>& rule : found_.rules.others) rules_.offer(rule);
     if (settings_.schema != SchemaMode::whole) {
-      left_ -= rules_.take(std::min(left_, tokens_ / 5));
-      left_ -= queries_.take(std::min(left_, tokens_ / 6));
-      left_ -= learnings_.take(std::min(left_, tokens_ / 16));
-      left_ -= documents_.take(std::min(left_, tokens_ / 16));
+      const std::size_t shared = left_;
+      left_ -= rules_.take(shared / 5);
+      left_ -= queries_.take(shared / 6);
+      left_ -= learnings_.take(shared / 16);
+      left_ -= documents_.take(shared / 16);
     }
     const std::size_t for_values =
         settings_.send_values && !found_.values.empty() ? tokens_ / 25 : 0;
     left_ -= std::min(left_, for_values);
-    add_tables(most_tables);
+    add_tables(tables);
     left_ += for_values;
     if (settings_.send_values) add_values();
 
@@ -105,33 +106,38 @@ class Packing {
     }
   }
 
-  // A table never comes without its gotchas, so they are paid for first. Returns how many of the
-  // best tables that was possible for; the very best comes in any case.
-  std::size_t take_gotchas() {
+  // A table never comes without its gotchas, so they are paid for first. Returns how many tables
+  // are wanted, and how many of the best that was possible for; the very best comes in any case.
+  TableLayerOptions take_gotchas() {
     std::size_t most_tables = settings_.max_tables.value_or(found_.tables.size());
     const bool may_be_whole = settings_.schema == SchemaMode::whole ||
                               (settings_.schema == SchemaMode::automatic &&
                                found_.tables.size() <= std::min(most_tables, most_tables_whole));
     if (!may_be_whole) most_tables = settings_.max_tables.value_or(default_max_tables);
 
-    std::size_t allowance = tokens_ * 2 / 5;
+    // The best few tables are worth any other layer. The rest are not.
+    constexpr std::size_t best_few = 5;
+    constexpr std::size_t table_tokens = 60;
+    std::size_t paid_for = most_tables;
     for (const auto& [gotcha, table_rank] : found_.rules.gotchas) {
+      if (table_rank >= paid_for) break;
+      const std::size_t kept_back =
+          table_rank < best_few ? table_tokens * (table_rank + 1) : tokens_ * 3 / 5;
       rules_.offer(gotcha);
-      if (table_rank >= most_tables) continue;
-      const std::size_t cost = rules_.take_last(allowance);
-      if (cost == 0) most_tables = std::max<std::size_t>(table_rank, 1);
-      allowance -= cost;
+      const std::size_t cost = rules_.take_last(left_ - std::min(left_, kept_back));
+      if (cost == 0) paid_for = std::max<std::size_t>(table_rank, 1);
       left_ -= cost;
     }
-    return most_tables;
+    return {most_tables, paid_for};
   }
 
-  void add_tables(std::size_t most_tables) {
+  void add_tables(TableLayerOptions options) {
     const std::vector<RankedTable>& tables = found_.tables;
-    const bool with_connection = std::ranges::any_of(tables, [&](const RankedTable& ranked) {
+    with_connection_ = std::ranges::any_of(tables, [&](const RankedTable& ranked) {
       return ranked.table->connection != tables.front().table->connection;
     });
-    TableLayerOptions options{most_tables, left_, {with_connection, settings_.send_values}};
+    options.tokens = left_;
+    options.style = {with_connection_, settings_.send_values};
     const bool forced_whole = settings_.schema == SchemaMode::whole;
     std::optional<std::string> whole;
     if (forced_whole ||
@@ -165,7 +171,9 @@ class Packing {
       const std::string condition = fmt::format(
           "{}.{} = {}", quote_name(value.table->name, dialect), quote_name(value.column, dialect),
           one_line(quote_string(value.match.value, dialect)));
-      const std::string line = fmt::format("- {}\n", condition);
+      const std::string line = with_connection_ ? fmt::format("- {} (connection {})\n", condition,
+                                                              value.table->connection)
+                                                : fmt::format("- {}\n", condition);
       const std::string place = fmt::format("{}.{}", value.table->name, value.column);
       if (std::ranges::count(context_.tables, value.table, &ChosenTable::table) == 0) {
         context_.leave_out("values", "of a table that was not chosen", place);
@@ -208,6 +216,7 @@ class Packing {
   const std::size_t tokens_;
   Context& context_;
   std::size_t left_ = tokens_;
+  bool with_connection_ = false;
   PromptFields fields_ = instructions(found_, request_);
   EntryLayer<Rule> rules_{"rules"};
   EntryLayer<Query> queries_{"queries"};

@@ -43,6 +43,7 @@ std::string text_of(const Query& query) {
   std::string text = fmt::format("Question ({}): {}", query.verified ? "verified" : "unconfirmed",
                                  one_line(query.question));
   if (query.summary != query.question) add_part(text, "Summary", query.summary);
+  if (query.connection != "default") add_part(text, "Connection", query.connection);
   add_part(text, "Note", query.notes);
   return text + '\n' + fenced(query.sql);
 }

@@ -20,6 +20,9 @@ constexpr float verified_bonus = 0.05F;
 // Masking may hide what tells two questions apart, so their own words count a little too.
 constexpr float own_words_weight = 0.15F;
 
+// The mask itself makes any two masked questions this much more alike.
+constexpr float mask_likeness = 0.15F;
+
 // Several phrasings of one shape that nearly match outweigh one that matches this much better.
 constexpr float vote_softness = 0.03F;
 
@@ -88,10 +91,12 @@ std::vector<Found<Query>> ExampleIndex::examples(std::string_view question, cons
   const auto merit = [](const Found<Query>& query) {
     return std::pair(query.entry->verified, query.match.score + query.match.keywords);
   };
+  const bool is_masked = std::ranges::count(pattern.terms, "x") > 0;
   std::vector<Shape> shapes;
   std::map<std::string, std::size_t> positions;
   for (Found<Query>& query : found) {
     query.match.keywords = share_in(asked, *query.entry);
+    if (is_masked && query.match.meaning != 0) query.match.meaning -= mask_likeness;
     const auto [entry, is_new] = positions.try_emplace(
         query.entry->connection + ' ' + shape_of(query.entry->sql, generic_dialect()),
         shapes.size());
@@ -110,6 +115,14 @@ std::vector<Found<Query>> ExampleIndex::examples(std::string_view question, cons
     }
   }
   std::ranges::stable_sort(shapes, std::greater{}, &Shape::votes);
+  // However well a learned query matches, the best verified one that is close comes before it.
+  const auto close = std::ranges::find_if(shapes, [](const Shape& shape) {
+    return shape.best.entry->verified &&
+           std::max(shape.best.match.meaning, shape.best.match.keywords) >= 0.7F;
+  });
+  const auto learned = std::find_if(shapes.begin(), close,
+                                    [](const Shape& shape) { return !shape.best.entry->verified; });
+  if (close != shapes.end()) std::rotate(learned, close, close + 1);
 
   std::vector<Found<Query>> chosen;
   for (Shape& shape : shapes) {

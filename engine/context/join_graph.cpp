@@ -1,6 +1,8 @@
 #include "context/join_graph.hpp"
 
 #include <algorithm>
+#include <limits>
+#include <set>
 
 #include "sql/inspect.hpp"
 
@@ -36,6 +38,34 @@ void JoinGraph::connect(std::size_t a, std::size_t b, int known, bool inferred) 
     edge->inferred = edge->inferred || inferred;
     if (edge->known == 0 && !edge->inferred) edges.erase(edge);
   }
+}
+
+std::vector<std::size_t> JoinGraph::tables_between(std::size_t from, std::size_t to,
+                                                   bool with_inferred) const {
+  const auto neighbours = [&](std::size_t table) {
+    std::set<std::size_t> others;
+    for (const Edge& edge : edges_[table]) {
+      if (edge.known > 0 || with_inferred) others.insert(edge.table);
+    }
+    return others;
+  };
+  const std::set<std::size_t> lasts = neighbours(to);
+  std::vector<std::size_t> best;
+  std::size_t least_cost = lasts.contains(from) ? 0 : std::numeric_limits<std::size_t>::max();
+  const auto consider = [&](std::vector<std::size_t> way) {
+    std::size_t cost = 1;
+    for (const std::size_t table : way) cost *= edges_[table].size() + 2;
+    if (cost < least_cost) best = std::move(way);
+    least_cost = std::min(least_cost, cost);
+  };
+  for (const std::size_t first : neighbours(from)) {
+    if (lasts.contains(first)) consider({first});
+    if (edges_[first].size() >= least_cost) continue;
+    for (const std::size_t second : neighbours(first)) {
+      if (lasts.contains(second)) consider({first, second});
+    }
+  }
+  return best;
 }
 
 std::vector<std::size_t> JoinGraph::components() const {

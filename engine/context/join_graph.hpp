@@ -25,6 +25,11 @@ class JoinGraph {
 
   [[nodiscard]] const std::vector<Edge>& edges_of(std::size_t table) const { return edges_[table]; }
 
+  // The tables on the likeliest way from one to the other, if it passes at most two. A way through
+  // tables with few joins is likelier than one through a hub.
+  [[nodiscard]] std::vector<std::size_t> tables_between(std::size_t from, std::size_t to,
+                                                        bool with_inferred) const;
+
   // For each table, the lowest position among the tables that it can reach.
   [[nodiscard]] std::vector<std::size_t> components() const;
 

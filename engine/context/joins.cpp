@@ -19,9 +19,17 @@ std::string key_of(std::string_view name) {
   return key;
 }
 
+// Any table may have a number or a code, but an id is some one table's.
+bool is_id(std::string_view word, std::string_view table_key) {
+  if (word == "uuid") return true;
+  if (!word.ends_with("id")) return false;
+  word.remove_suffix(2);
+  // id, pid, and stuid or studentid in students; not valid
+  return word.size() <= 1 || table_key.starts_with(stem(std::string(word)));
+}
+
 bool is_key_word(std::string_view word) {
-  return word == "id" || word == "code" || word == "key" || word == "no" || word == "number" ||
-         word == "uuid";
+  return word == "code" || word == "key" || word == "no" || word == "number";
 }
 
 bool holds_text(const Column& column) {
@@ -96,10 +104,15 @@ class JoinFinder {
     for (KnownTable& table : tables_) {
       const Column* identifier = identifier_of(table);
       const std::vector<std::string> words = split_words(identifier ? identifier->name : "");
-      if (words.empty() || !(is_key_word(words.back()) || words.back().ends_with("id"))) continue;
-      const bool is_bare = words.size() == 1 && is_key_word(words.front());
-      const std::string key = (is_bare ? key_of(table.name) : "") + key_of(identifier->name);
-      owners[key].push_back({&table, identifier, key.starts_with(key_of(table.name))});
+      if (words.empty()) continue;
+      const std::string table_key = key_of(table.name);
+      const bool is_bare =
+          words.size() == 1 && (words[0] == "id" || words[0] == "uuid" || is_key_word(words[0]));
+      const std::string key = (is_bare ? table_key : "") + key_of(identifier->name);
+      const bool is_namesake = key.starts_with(table_key);
+      if (is_id(words.back(), table_key) || (is_namesake && is_key_word(words.back()))) {
+        owners[key].push_back({&table, identifier, is_namesake});
+      }
     }
     for (KnownTable& table : tables_) {
       for (const Column& column : table.columns) {
@@ -147,7 +160,6 @@ class JoinFinder {
     from->joins.push_back({own->name, position, to->name, other->name, origin});
     from->key_columns.insert(own->name);
     to->key_columns.insert(other->name);
-    to->is_referred_to = true;
   }
 
   std::span<KnownTable> tables_;

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "base/text.hpp"
+#include "context/names.hpp"
 #include "search/words.hpp"
 
 namespace sqlore {
@@ -62,7 +63,9 @@ std::vector<TableHint> hints_from(std::span<const Found<Query>> examples, const 
 std::vector<TableHint> hints_from(std::span<const Rule* const> metrics, const Schema& schema) {
   std::vector<TableHint> hints;
   for (const Rule* metric : metrics) {
-    for (const std::string& name : metric->tables) {
+    const std::vector<std::string> names =
+        metric->tables.empty() ? plain_words(metric->calculation) : metric->tables;
+    for (const std::string& name : names) {
       for (const std::size_t table : schema.find({}, name)) {
         hints.push_back({table, 1, fmt::format("needed for {}", metric->name)});
       }
@@ -108,8 +111,9 @@ std::vector<Found<Learning>> find_learnings(const KnowledgeIndex& index, const R
 }  // namespace
 
 bool is_related_example(const Match& match) {
-  return match.meaning >= 0.45F || match.keywords >= 0.5F ||
-         match.meaning + match.keywords >= 0.6F || (match.meaning == 0 && match.keywords >= 0.25F);
+  if (match.meaning == 0) return match.keywords >= 0.25F;
+  return match.meaning >= 0.4F || match.keywords >= 0.5F ||
+         (match.keywords > 0 && match.meaning + match.keywords >= 0.55F);
 }
 
 Retrieved retrieve_from(const KnowledgeIndex& index, std::shared_ptr<const StoredValues> values,

@@ -44,6 +44,7 @@ std::vector<std::vector<std::string>> names_of(const Rule& rule) {
   if (rule.kind != Rule::Kind::metric) return names;
   for (const std::string_view part : split(rule.name, '(')) {
     if (std::vector<std::string> terms = search_terms(part); !terms.empty()) {
+      if (terms.size() > 3) terms.pop_back();  // a long name is known without its "Rate"
       names.push_back(std::move(terms));
     }
   }

@@ -43,7 +43,6 @@ struct KnownTable : Table {
 
   std::vector<Join> joins;
   std::set<std::string> key_columns;  // at either end of a join
-  bool is_referred_to = false;
 };
 
 // All that may be shown of the tables of every connection. It never changes.

@@ -77,7 +77,8 @@ std::vector<Clue> SchemaWords::words(std::span<const std::string> terms) const {
   std::vector<const std::vector<std::uint32_t>*> holders;
   std::vector<std::uint16_t> matched(labels_.size());
   for (const std::string& term : std::set<std::string>(terms.begin(), terms.end())) {
-    if (is_number(term)) continue;
+    // The 2024 of sales_2024 tells tables apart; the 2 of line_2 and other numbers do not.
+    if (is_number(term) && (term.size() < 3 || !is_in_a_name(term))) continue;
     const auto found = labels_with_.find(term);
     clues.push_back({term});
     holders.push_back(found == labels_with_.end() ? &nowhere : &found->second);

@@ -29,7 +29,7 @@ class SchemaWords {
   SchemaWords() = default;
   explicit SchemaWords(const Schema& schema);
 
-  // A clue for each different term that is not a number, even if it points nowhere.
+  // A clue for each different term, even if it points nowhere, unless it is then a number.
   [[nodiscard]] std::vector<Clue> words(std::span<const std::string> terms) const;
 
   // A clue for each two neighbouring terms that are neighbours in a name too.

@@ -53,7 +53,7 @@ std::string map_entry(const KnownTable& table, bool with_connection) {
 
 std::optional<std::string> add_whole_schema(const Retrieved& found,
                                             const TableLayerOptions& options, Context& context) {
-  if (found.tables.size() > options.max_tables) return std::nullopt;
+  if (found.tables.size() > options.affordable_tables) return std::nullopt;
   std::map<const KnownTable*, TableText> texts;  // ordered as the schema holds them
   std::size_t tokens = 0;
   for (const RankedTable& ranked : found.tables) {
@@ -75,10 +75,10 @@ std::string add_relevant_tables(const Retrieved& found, const TableLayerOptions&
   std::vector<std::size_t> costs;
   std::size_t least = 0;
   for (const RankedTable& ranked : found.tables) {
-    if (texts.size() == options.max_tables) break;
+    if (texts.size() == options.affordable_tables) break;
     TableText text = text_of(ranked, found, style);
     least += std::min(text.tokens, least_table_tokens);
-    if (least > options.tokens) break;
+    if (least > options.tokens && (!texts.empty() || text.tokens > options.tokens)) break;
     costs.push_back(text.tokens);
     texts.push_back(std::move(text));
   }

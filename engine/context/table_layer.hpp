@@ -12,6 +12,7 @@ namespace sqlore {
 
 struct TableLayerOptions {
   std::size_t max_tables = 0;
+  std::size_t affordable_tables = 0;  // fewer, if the gotchas of the others do not fit
   std::size_t tokens = 0;
   TableStyle style;
 };

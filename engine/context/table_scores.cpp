@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 #include <utility>
 
 namespace sqlore {
@@ -33,6 +34,8 @@ constexpr float sureness_per_word = 0.2F;
 constexpr std::size_t most_words_counted = 12;
 
 constexpr std::size_t most_tables_counted = 30;
+constexpr float most_telling_joins = 10;
+constexpr std::size_t named_tables = 3;
 constexpr float required_lead = 1000;
 
 float rarity(std::size_t holders, std::size_t all) {
@@ -98,6 +101,7 @@ TableScores::TableScores(const TableEvidence& evidence, const TableGroups& group
                        joined_odds_[table];
     scores_.push_back(sureness * group_odds_[group] + log_chance(odds));
   }
+  if (uses(Signal::bridges) && uses(Signal::joins)) complete_paths();
   SparseMaximum required(scores_.size());
   for (const TableHint& hint : evidence.required) required.offer(hint.table, 1);
   required.drain_into(scores_, required_lead);
@@ -109,6 +113,11 @@ void TableScores::for_each_neighbour(std::size_t table, Visit visit) const {
   for (const JoinGraph::Edge& edge : graph_.edges_of(table)) {
     if (edge.known > 0 || uses(Signal::inferred_keys)) visit(edge.table);
   }
+}
+
+// Joining a table says little of one that joins everything, such as a table of tenants.
+float TableScores::specificity(std::size_t table) const {
+  return std::min(1.0F, most_telling_joins / static_cast<float>(graph_.edges_of(table).size() + 1));
 }
 
 std::vector<float> TableScores::best_of_groups(std::span<const float> of_tables) const {
@@ -148,7 +157,9 @@ void TableScores::add_clues() {
     for (const Clue::Hit& hit : clue.hits) {
       keywords_[hit.table] += rare * hit.strength / std::max(attainable, rare);
       nearby.offer(hit.table, hit.strength);
-      for_each_neighbour(hit.table, [&](std::size_t other) { nearby.offer(other, hit.strength); });
+      for_each_neighbour(hit.table, [&](std::size_t other) {
+        nearby.offer(other, hit.strength * specificity(other));
+      });
       if (hit.is_own) ++owners[groups_.of_table[hit.table]];
     }
     nearby.drain_into(neighbourhood, scale * rare);
@@ -199,8 +210,27 @@ void TableScores::add_bridges() {
   for (std::size_t table = 0; table < own_odds_.size(); ++table) {
     const std::size_t weaker = best_neighbours(table)[1];
     if (weaker == none) continue;
-    joined_odds_[table] +=
-        of_table::bridge * std::exp((own_odds_[weaker] - top[groups_.of_table[weaker]]) / 2);
+    joined_odds_[table] += of_table::bridge * specificity(table) *
+                           std::exp((own_odds_[weaker] - top[groups_.of_table[weaker]]) / 2);
+  }
+}
+
+// The best few tables that the question has words for are of no use without those between them.
+void TableScores::complete_paths() {
+  std::vector<std::size_t> named;
+  for (std::size_t table = 0; table < scores_.size(); ++table) {
+    if (keywords_[table] > 0) named.push_back(table);
+  }
+  const auto count = static_cast<std::ptrdiff_t>(std::min(named.size(), named_tables));
+  std::ranges::partial_sort(named, named.begin() + count, std::greater{},
+                            [&](std::size_t table) { return scores_[table]; });
+  for (const std::size_t end :
+       std::span(named).first(static_cast<std::size_t>(count)) | std::views::drop(1)) {
+    if (groups_.of_table[end] != groups_.of_table[named.front()]) continue;
+    for (const std::size_t between :
+         graph_.tables_between(named.front(), end, uses(Signal::inferred_keys))) {
+      scores_[between] = std::max(scores_[between], scores_[end] - 0.01F);
+    }
   }
 }
 

@@ -63,6 +63,7 @@ class TableScores {
   template <typename Visit>
   void for_each_neighbour(std::size_t table, Visit visit) const;
   [[nodiscard]] std::array<std::size_t, 2> best_neighbours(std::size_t table) const;
+  [[nodiscard]] float specificity(std::size_t table) const;
   [[nodiscard]] std::vector<float> best_of_groups(std::span<const float> of_tables) const;
 
   void add_relative(std::span<const float> of_tables, float group_weight, float table_weight,
@@ -70,6 +71,7 @@ class TableScores {
   void add_clues();
   void add_examples();
   void add_bridges();
+  void complete_paths();
 
   const TableEvidence& evidence_;
   const TableGroups& groups_;

@@ -9,6 +9,7 @@
 #include "base/text.hpp"
 #include "base/tokens.hpp"
 #include "search/keyword_index.hpp"
+#include "search/phrases.hpp"
 #include "search/words.hpp"
 #include "sql/inspect.hpp"
 
@@ -34,21 +35,29 @@ bool is_plain(const std::string& value) {
 }
 
 // A date or a short code, whose format a model cannot guess. Other examples only get copied into
-// queries.
+// queries, and may be anything.
 bool shows_a_format(const std::string& value) {
-  constexpr std::size_t most_code_bytes = 8;
   const std::vector<std::string> words = split_words(value);
-  const bool has_year = std::ranges::any_of(words, [](const std::string& word) {
+  const auto is_year = [](const std::string& word) {
     return word.size() == 4 && is_number(word) &&
            (word.starts_with("19") || word.starts_with("20"));
-  });
-  const bool is_code =
-      value.size() <= most_code_bytes &&
-      (std::ranges::any_of(words, is_number) ||
-       value.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ_-") == std::string::npos);
-  const auto non_numbers =
-      words.size() - static_cast<std::size_t>(std::ranges::count_if(words, is_number));
-  return !words.empty() && is_plain(value) && (is_code || (has_year && non_numbers <= 2));
+  };
+  const auto is_long = [](const std::string& word) { return word.size() > 3; };
+  const bool is_date = std::ranges::any_of(words, is_year) &&
+                       std::ranges::count_if(words, is_long) == 1 &&
+                       std::ranges::count_if(words, is_number) + 2 >= std::ssize(words);
+  const bool is_code = !value.empty() && value.size() <= 4 &&
+                       value.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ") == std::string::npos;
+  return is_plain(value) && (is_code || is_date);
+}
+
+// Each of its values is unique, yet they are an enumeration: that of the columns that refer to it.
+bool is_look_up_table(const KnownTable& table) {
+  std::vector<std::string> words = split_words(table.name);
+  for (std::string& word : words) word = stem(std::move(word));
+  return table.columns.size() <= 3 && has_any(words,
+                                              "typ|status|stat|categori|kind|class|level|tier|"
+                                              "prioriti|gender|currenci|region|ref|lookup");
 }
 
 // Nobody asked for these values, so none may be about a person, and none may pass for a line of
@@ -58,8 +67,7 @@ std::string values_text(const KnownTable& table, const Column& column, const Tab
   if (read == values.columns.end() || looks_personal(column)) return {};
   const std::vector<std::string>& all = read->values;
   const bool repeats = values.rows >= 2 * all.size();
-  const bool is_look_up_table = table.columns.size() <= 3 && table.is_referred_to;
-  if (all.size() <= most_enumerated && (repeats || is_look_up_table) &&
+  if (all.size() <= most_enumerated && (repeats || is_look_up_table(table)) &&
       std::ranges::all_of(all, is_plain)) {
     std::vector<std::string> quoted;
     for (const std::string& value : all) quoted.push_back(quote_string(value, *table.dialect));
@@ -106,10 +114,22 @@ std::vector<std::string> lines_of(const KnownTable& table, const TableValues* va
   return lines;
 }
 
+// A fact table may have a hundred keys, of which the question needs those to the likely tables.
+float importance_as_key(const KnownTable& table, const Column& column, const Retrieved& found) {
+  if (column.primary_key) return 10;
+  if (!table.key_columns.contains(column.name)) return 0;
+  const auto join = std::ranges::find(table.joins, column.name, &Join::column);
+  if (join == table.joins.end()) return 1;
+  for (std::size_t rank = 0; rank < std::min<std::size_t>(found.tables.size(), 15); ++rank) {
+    if (found.schema->position_of(*found.tables[rank].table) == join->table)
+      return rank < 5 ? 1.5F : 0.7F;
+  }
+  return 0.3F;
+}
+
 // Positions in lines_of, the last to be cut first.
 std::vector<std::size_t> by_importance(const RankedTable& ranked, const Retrieved& found,
                                        std::size_t lines) {
-  constexpr float of_key = 10;
   constexpr float of_value = 2;
   constexpr float of_note = 0.5F;
   const KnownTable& table = *ranked.table;
@@ -123,10 +143,10 @@ std::vector<std::size_t> by_importance(const RankedTable& ranked, const Retrieve
       ranked.column_meaning.empty() ? 0 : std::ranges::max(ranked.column_meaning);
   for (std::size_t i = 0; i < table.columns.size(); ++i) {
     const Column& column = table.columns[i];
-    if (best_keywords > 0) importance[i] /= best_keywords;
+    if (best_keywords > 0) importance[i] *= 1.5F / best_keywords;
     if (best_meaning > 0)
       importance[i] += 0.6F * std::pow(ranked.column_meaning[i] / best_meaning, 3.0F);
-    if (column.primary_key || table.key_columns.contains(column.name)) importance[i] += of_key;
+    importance[i] += importance_as_key(table, column, found);
   }
   for (const FoundValue& value : found.values) {
     if (value.table != &table) continue;

@@ -22,9 +22,9 @@ struct TableText {
   std::size_t notes_left_out = 0;
 };
 
-// One of the tables of `found`, as a model reads it. If it is too long it keeps its keys first,
-// then the columns that match the question, its notes and the other columns, and says how many are
-// missing.
+// One of the tables of `found`, as a model reads it. If it is too long it keeps its primary key and
+// those that join the likely tables, then the columns that match the question, its notes and the
+// other columns, and says how many are missing.
 [[nodiscard]] TableText text_of(const RankedTable& ranked, const Retrieved& found,
                                 const TableStyle& style);
 

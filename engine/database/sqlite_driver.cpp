@@ -120,10 +120,12 @@ class SqliteDriver final : public Driver {
       struct stat file{};
       if (::stat(path.c_str(), &file) != 0 || file.st_size == 0) continue;
       // File times tick coarsely, so one of just now may stand for a later change too.
-      const auto changed = std::chrono::seconds(file.st_ctim.tv_sec) + std::chrono::nanoseconds(file.st_ctim.tv_nsec);
+      const auto changed = std::chrono::seconds(file.st_ctim.tv_sec) +
+                           std::chrono::nanoseconds(file.st_ctim.tv_nsec);
       const auto now = std::chrono::system_clock::now().time_since_epoch();
       const bool is_settled = std::chrono::abs(now - changed) > std::chrono::milliseconds(20);
-      version += fmt::format("{}:{}:{};", file.st_ino, file.st_size, (is_settled ? changed : now).count());
+      version +=
+          fmt::format("{}:{}:{};", file.st_ino, file.st_size, (is_settled ? changed : now).count());
     }
     return version;
   }

@@ -50,7 +50,7 @@ Status add_case(const Json& object, int line, std::vector<Case>& cases) {
   Case read{.id = text_at(object, {"id", "question_id", "name"}),
             .question = text_at(object, {"question", "input"}),
             .connection = text_at(object, {"connection", "db", "db_id"}),
-            .sql = text_at(object, {"sql", "golden_sql", "query"}),
+            .sql = text_at(object, {"sql", "golden_sql", "gold_sql", "query"}),
             .sql_template = text_at(object, {"template"}),
             .split = lower_ascii(text_at(object, {"split"})),
             .evidence = text_at(object, {"evidence"}),
@@ -99,7 +99,9 @@ Result<std::vector<Case>> read_cases(const std::filesystem::path& file) {
   Status read = Done{};
   if (extension == ".yaml" || extension == ".yml") {
     read = read_list(parse_yaml(*text), cases);
-  } else if (extension == ".jsonl" || (first_line.ends_with('}') && first_line != trim(*text))) {
+  } else if ((extension == ".jsonl" && !first_line.starts_with('[')) ||
+             (first_line.starts_with('{') && first_line.ends_with('}') &&
+              first_line != trim(*text))) {
     read = read_lines(*text, cases);
   } else {
     read = read_list(parse_json_document(*text), cases);

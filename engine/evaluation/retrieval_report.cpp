@@ -73,6 +73,15 @@ class Evaluation {
     if (!whole) return whole.error();
     report_ = {cases.size(), whole->tables.size(), whole->by_meaning};
     report_.whole_schema_tokens = whole->tokens;
+    warn_of(cases, "have no gold tables or SQL, and so count for no table figure",
+            [](const Case& one) { return one.tables.empty(); });
+    warn_of(cases, "name no configured connection, so a table of any connection counts",
+            [&](const Case& one) {
+              const std::vector<KnownTable>& tables = whole->schema->tables();
+              const bool has_several =
+                  !tables.empty() && tables.front().connection != tables.back().connection;
+              return has_several && !whole->schema->has_connection(one.connection);
+            });
 
     std::vector<double> times;
     Status asked =
@@ -119,6 +128,14 @@ class Evaluation {
   RetrievalReport report() && { return std::move(report_); }
 
  private:
+  template <typename Test>
+  void warn_of(std::span<const Case> cases, std::string_view what, Test applies) const {
+    const auto first = std::ranges::find_if(cases, applies);
+    if (first == cases.end()) return;
+    reporter_.warn(fmt::format("{} of the cases, first {}, {}",
+                               std::ranges::count_if(cases, applies), first->id, what));
+  }
+
   template <typename Visit>
   Status ask(const Cases& cases, Signal without, Visit visit) {
     for (std::size_t i = 0; i < cases.size(); ++i) {

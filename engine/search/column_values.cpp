@@ -5,20 +5,29 @@
 #include <fmt/format.h>
 
 #include "base/text.hpp"
+#include "search/phrases.hpp"
 #include "search/words.hpp"
 #include "sql/inspect.hpp"
 
 namespace sqlore {
 namespace {
 
-// Long parts count anywhere in the name ("userpassword"), short ones only as a whole word.
-bool is_named_like(const Column& column, std::string_view parts) {
-  const std::vector<std::string> words = split_words(column.name);
+// As a whole word, or at the end of a glued name ("userpassword").
+bool is_named_like(std::string_view name, std::string_view parts) {
+  std::vector<std::string> words = split_words(name);
   const std::string glued = join(words, "");
+  for (std::string& word : words) word = stem(std::move(word));
   return std::ranges::any_of(split(parts, ' '), [&](std::string_view part) {
-    return part.size() > 4 ? glued.find(part) != std::string::npos
-                           : std::ranges::count(words, part) > 0;
+    return std::ranges::count(words, stem(std::string(part))) > 0 ||
+           (part.size() > 3 && glued.ends_with(part));
   });
+}
+
+bool may_hold_text(const Column& column) {
+  const std::vector<std::string> words = split_words(column.type);
+  return !has_any(words,
+                  "int|integer|bigint|smallint|tinyint|mediumint|real|float|double|decimal|numeric|"
+                  "number|blob|binary|varbinary");
 }
 
 Result<Rows> fetch(Database& database, const std::string& sql, const std::stop_token& stop) {
@@ -29,28 +38,31 @@ Result<Rows> fetch(Database& database, const std::string& sql, const std::stop_t
 
 }  // namespace
 
-bool is_indexable(const Column& column) {
-  const std::string type = lower_ascii(column.type);
-  const auto has = [&](std::string_view part) { return type.find(part) != std::string::npos; };
-  return !std::ranges::any_of(split("int real floa doub dec numeric number blob binary", ' '),
-                              has) &&
-         !is_named_like(
-             column,
-             "password passwd passphrase passcode pass pwd pw secret token apikey "
-             "accesskey privatekey credential salt hash otp pin cookie ssn socialsecurity "
-             "nationalid passport iban cardnumber creditcard cvv cvc 密码");
+bool is_indexable(const Table& table, const Column& column) {
+  const bool holds_secrets = is_named_like(
+      table.name, "password secret token apikey apikeys credential vault setting config");
+  return may_hold_text(column) && !holds_secrets &&
+         !is_named_like(column.name,
+                        "password passwd passphrase passcode passwort contrasena motdepasse senha "
+                        "pwd pw secret token apikey "
+                        "credential hash salt seed otp pin cookie session "
+                        "authkey accesskey privatekey secretkey recoverycode ssn "
+                        "socialsecuritynumber nationalid "
+                        "passport iban cardno cardnumber creditcard cvv cvc 密码");
 }
 
 bool looks_personal(const Column& column) {
-  return is_named_like(column,
-                       "email mail phone mobile tel fax address street birth dob ip username login "
-                       "firstname lastname middlename fullname surname forename fname lname tax "
-                       "accountnumber license licence");
+  return is_named_like(
+      column.name,
+      "email mail phone phonenumber mobile tel fax address street birth birthdate birthday dob ip "
+      "username login firstname lastname middlename fullname surname forename fname lname tax "
+      "accountnumber license licence");
 }
 
 TableValues read_values(Database& database, const Table& table, const std::stop_token& stop) {
   TableValues found;
-  if (std::ranges::none_of(table.columns, is_indexable)) return found;
+  const auto is_wanted = [&](const Column& column) { return is_indexable(table, column); };
+  if (std::ranges::none_of(table.columns, is_wanted)) return found;
   const auto first_rows = [&](std::string_view what) {
     return fmt::format("(SELECT {} AS v FROM {} LIMIT {}) AS sample", what,
                        quote_name(table.name, database.dialect()), most_rows_read);
@@ -60,7 +72,7 @@ TableValues read_values(Database& database, const Table& table, const std::stop_
 
   for (const Column& column : table.columns) {
     if (found.rows == 0 || stop.stop_requested()) break;
-    if (!is_indexable(column)) continue;
+    if (!is_wanted(column)) continue;
     // Every value that is too long becomes one number, which tells that the list has gaps.
     Result<Rows> rows = fetch(
         database,

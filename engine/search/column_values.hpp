@@ -29,8 +29,9 @@ struct TableValues {
   bool operator==(const TableValues&) const = default;
 };
 
-// Whether a column's values may be read: it may hold text, and is not named like a secret.
-[[nodiscard]] bool is_indexable(const Column& column);
+// Whether a column's values may be read: it may hold text, and neither it nor its table is named
+// like a secret.
+[[nodiscard]] bool is_indexable(const Table& table, const Column& column);
 
 // Whether it is named like something that tells who a person is, or how to reach them.
 [[nodiscard]] bool looks_personal(const Column& column);

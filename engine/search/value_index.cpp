@@ -1,12 +1,13 @@
 #include "search/value_index.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cctype>
 #include <cmath>
 #include <map>
+#include <unordered_set>
 
-#include "base/hash.hpp"
 #include "base/text.hpp"
 #include "search/words.hpp"
 
@@ -18,7 +19,7 @@ constexpr std::size_t most_values_a_word = 300;  // a commoner word points to no
 constexpr std::size_t most_matches_a_phrase = 4;
 constexpr float typo_credit = 0.8F;
 constexpr float part_credit = 0.9F;
-constexpr float least_score = 0.28F;
+constexpr float least_score = 0.33F;
 
 std::uint32_t letters_of(std::string_view word) {
   std::uint32_t letters = 0;
@@ -26,8 +27,25 @@ std::uint32_t letters_of(std::string_view word) {
   return letters;
 }
 
-std::uint64_t hash_of_phrase(std::span<const std::uint32_t> words) {
-  return hash_of({reinterpret_cast<const char*>(words.data()), words.size_bytes()});
+// What any question may say about numbers and time. Alone, none of it is a part of a value.
+bool is_analytic(const std::string& term) {
+  static const std::unordered_set<std::string> terms = [] {
+    const std::vector<std::string> stems = search_terms(
+        "top bottom first last next most least best worst total sum average count number amount "
+        "rate share "
+        "highest lowest largest smallest biggest longest shortest more less over under between "
+        "before after since "
+        "per not no never only new old time year quarter month week day hour minute second today "
+        "revenue sales "
+        "made make sold used one two three four five ten");
+    return std::unordered_set(stems.begin(), stems.end());
+  }();
+  return terms.contains(term);
+}
+
+// A question's years and amounts would match shorter numbers by chance.
+bool is_numeric_code(std::string_view word) {
+  return word.size() >= 5 || (word.size() > 2 && word.front() == '0');
 }
 
 // Whether `value` stands in `question` letter for letter, as a word of its own.
@@ -45,39 +63,38 @@ bool is_quoted_in(std::string_view question, std::string_view value) {
 }  // namespace
 
 std::vector<std::string> value_words(std::string_view text) {
-  std::string folded = fold_for_search(text);
-  for (const std::string_view apostrophe : {"'", "’"}) {
-    for (std::size_t at = 0; (at = folded.find(apostrophe, at)) != std::string::npos;) {
-      folded.erase(at, apostrophe.size());
-    }
-  }
-  return split_words(folded);
+  return split_words(replace_all(replace_all(fold_for_search(text), "'", ""), "’", ""));
 }
 
 void ValueIndex::add(std::size_t column, std::span<const std::string> values) {
   for (const std::string& text : values) {
     const std::vector<std::string> words = value_words(text);
-    // Dates and amounts: a question's numbers would match them by chance.
-    const bool is_numeric = std::ranges::all_of(words, is_number);
-    if (is_numeric || words.size() > most_phrase_words) continue;
-
-    const auto id = static_cast<ValueId>(values_.size());
-    values_.push_back({&text, static_cast<std::uint32_t>(column),
-                       static_cast<std::uint32_t>(words_of_values_.size()),
-                       static_cast<std::uint32_t>(words.size())});
-    for (const std::string& word : words) {
-      const auto [entry, is_new] =
-          ids_.try_emplace(stem(word), static_cast<WordId>(holders_.size()));
-      if (is_new) {
-        holders_.emplace_back();
-        if (!is_number(word))
-          spellings_[word.size()].push_back({letters_of(word), entry->second, word});
-      }
-      std::vector<ValueId>& holders = holders_[entry->second];
-      if (holders.empty() || holders.back() != id) holders.push_back(id);
-      words_of_values_.push_back(entry->second);
+    const bool is_code = words.size() == 1 && is_numeric_code(words[0]);
+    const bool is_date_or_amount = !is_code && std::ranges::all_of(words, is_number);
+    if (is_date_or_amount || words.size() > most_phrase_words) continue;
+    add_spelling(column, text, words);
+    if (words.size() == 2 && text.find('-') != std::string::npos && !is_number(words[1])) {
+      add_spelling(column, text, std::array{words[0] + words[1]});  // Wal-Mart
     }
-    by_phrase_.emplace(hash_of_phrase(words_of(values_.back())), id);
+  }
+}
+
+void ValueIndex::add_spelling(std::size_t column, const std::string& text,
+                              std::span<const std::string> words) {
+  const auto id = static_cast<ValueId>(values_.size());
+  values_.push_back({&text, static_cast<std::uint32_t>(column),
+                     static_cast<std::uint32_t>(words_of_values_.size()),
+                     static_cast<std::uint32_t>(words.size())});
+  for (const std::string& word : words) {
+    const auto [entry, is_new] = ids_.try_emplace(stem(word), static_cast<WordId>(holders_.size()));
+    if (is_new) {
+      holders_.emplace_back();
+      if (!is_number(word))
+        spellings_[word.size()].push_back({letters_of(word), entry->second, word});
+    }
+    std::vector<ValueId>& holders = holders_[entry->second];
+    if (holders.empty() || holders.back() != id) holders.push_back(id);
+    words_of_values_.push_back(entry->second);
   }
 }
 
@@ -97,7 +114,7 @@ std::vector<ValueIndex::WordId> ValueIndex::near_spellings(const std::string& wo
     if (found == spellings_.end() || size < 4) continue;
     for (const Spelling& other : found->second) {
       if (std::popcount(letters ^ other.letters) <= other_letters &&
-          edit_distance(word, other.text) <= edits) {
+          word.front() == other.text.front() && edit_distance(word, other.text) <= edits) {
         near.push_back(other.word);
       }
     }
@@ -113,7 +130,8 @@ class ValueIndex::Search {
     for (std::string& text : value_words(question)) {
       const std::string term = stem(text);
       Asked& asked = asked_.emplace_back();
-      asked.is_topical = !is_filler(text) && !is_number(text) && !filters.is_schema_word(term);
+      asked.is_topical = !is_filler(text) && !is_number(text) && !is_analytic(term) &&
+                         !filters.is_schema_word(term);
       if (const auto found = index.ids_.find(term); found != index.ids_.end()) {
         asked.ids = {found->second};
       } else if (asked.is_topical) {
@@ -181,20 +199,22 @@ class ValueIndex::Search {
   }
 
   void find_whole_values_from(std::size_t at) {
-    std::vector<WordId> phrase;
-    bool is_telling = false;
-    for (std::size_t i = at; i < asked_.size() && phrase.size() < most_phrase_words; ++i) {
-      if (asked_[i].ids.empty() || asked_[i].credit < 1) return;
-      phrase.push_back(asked_[i].ids.front());
-      is_telling =
-          is_telling || (!is_filler(asked_[i].text) && (i > at || asked_[i].text.size() > 1));
-      for (auto [entry, last] = index_.by_phrase_.equal_range(hash_of_phrase(phrase));
-           entry != last; ++entry) {
-        // The codes 'IN' and 'A' are not meant by the words "in" and "a".
-        const std::string& text = *index_.values_[entry->second].text;
-        if (is_telling || (text != lower_ascii(text) && is_quoted_in(question_, text))) {
-          record(entry->second, {at, phrase.size(), 1});
-        }
+    if (asked_[at].ids.empty()) return;
+    const auto is_word = [](const Asked& asked, WordId word) {
+      return asked.credit == 1 && !asked.ids.empty() && asked.ids.front() == word;
+    };
+    for (const ValueId id : index_.holders_[asked_[at].ids.front()]) {
+      const Value& value = index_.values_[id];
+      const auto run = std::span(asked_).subspan(
+          at, std::min<std::size_t>(value.word_count, asked_.size() - at));
+      if (!std::ranges::equal(run, index_.words_of(value), is_word)) continue;
+      // The codes 'IN' and 'A' are not meant by the words "in" and "a".
+      const bool is_telling = std::ranges::any_of(run, [&](const Asked& asked) {
+        return !is_filler(asked.text) && (run.size() > 1 || asked.text.size() > 1);
+      });
+      if (is_telling ||
+          (*value.text != lower_ascii(*value.text) && is_quoted_in(question_, *value.text))) {
+        record(id, {at, run.size(), 1});
       }
     }
   }
@@ -229,6 +249,10 @@ class ValueIndex::Search {
     float whole = 0;
     for (const WordId word : words) whole += weight_of(word);
     hit.score = part_credit * covered / whole;
+    // A long name is known by its first word, if that is rare, or by several in a row.
+    const bool is_rare = index_.holders_[words[in_value]].size() <= most_matches_a_phrase;
+    const bool names_it = hit.length > 2 || (in_value == 0 && is_rare);
+    if (names_it && asked_[at].credit == 1) hit.score = std::max(hit.score, least_score);
     return hit;
   }
 

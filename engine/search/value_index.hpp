@@ -56,6 +56,8 @@ class ValueIndex {
   };
   class Search;
 
+  void add_spelling(std::size_t column, const std::string& text,
+                    std::span<const std::string> words);
   [[nodiscard]] std::span<const WordId> words_of(const Value& value) const;
   [[nodiscard]] std::vector<WordId> near_spellings(const std::string& word) const;
 
@@ -63,7 +65,6 @@ class ValueIndex {
   std::vector<std::vector<ValueId>> holders_;  // of each word
   std::vector<Value> values_;
   std::vector<WordId> words_of_values_;
-  std::unordered_multimap<std::uint64_t, ValueId> by_phrase_;
   std::unordered_map<std::size_t, std::vector<Spelling>> spellings_;  // by length
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <condition_variable>
 #include <mutex>
+#include <set>
 #include <thread>
 
 #include <nlohmann/json.hpp>
@@ -19,18 +20,17 @@ using namespace std::chrono_literals;
 constexpr std::size_t most_values = 500'000;  // of one connection
 constexpr std::size_t most_cache_bytes = 256U << 20U;
 
-// A database that is being written to would be read again for every question. Cheap ones are;
-// the others wait so long that reading takes a hundredth of the time, but an hour at most.
-std::int64_t rest_after(std::int64_t cost_ms) {
-  return cost_ms < 100 ? 0 : std::min<std::int64_t>(100 * cost_ms, 3'600'000);
-}
+// A database that is being written to would be read again for every question. Its cheapest tables
+// are, up to this much; the others wait so long that reading takes a hundredth of the time.
+constexpr std::int64_t eager_ms = 100;
+constexpr std::int64_t longest_rest_ms = 3'600'000;
 
 std::int64_t now_ms() { return std::chrono::system_clock::now().time_since_epoch() / 1ms; }
 
 std::string columns_of(const Table& table) {
   std::string names;
   for (const Column& column : table.columns) {
-    if (is_indexable(column)) names += column.name + '\n';
+    if (is_indexable(table, column)) names += column.name + '\n';
   }
   return short_hash(names);
 }
@@ -108,6 +108,7 @@ bool ValueStore::refresh(const std::shared_ptr<const Catalog>& catalog,
       dirty = true;
     }
   }
+  changed = doubt_stale_lists(version) || changed;
   if (const Status saved = dirty ? save() : Done{}; !saved) reporter.warn(saved.error().message);
 
   const bool all_fresh = std::ranges::all_of(catalog->tables, [&](const Table& table) {
@@ -123,6 +124,21 @@ std::shared_ptr<const TableValues> ValueStore::values_of(const std::string& tabl
   return found == readings_.end() ? nullptr : found->second.values;
 }
 
+// A list that was whole may have gained a value since.
+bool ValueStore::doubt_stale_lists(const std::string& data_version) {
+  bool changed = false;
+  for (auto& [name, reading] : readings_) {
+    if (reading.data_version == data_version ||
+        std::ranges::none_of(reading.values->columns, &ColumnValues::complete))
+      continue;
+    auto doubted = std::make_shared<TableValues>(*reading.values);
+    for (ColumnValues& column : doubted->columns) column.complete = false;
+    reading.values = std::move(doubted);
+    changed = true;
+  }
+  return changed;
+}
+
 // This is also what drops the values of a column that has been hidden since they were read.
 bool ValueStore::forget_what_changed_shape() {
   return 0 < std::erase_if(readings_, [&](const auto& entry) {
@@ -132,9 +148,15 @@ bool ValueStore::forget_what_changed_shape() {
 }
 
 std::vector<const Table*> ValueStore::stale_tables(const std::string& data_version) const {
-  std::int64_t cost_ms = 0;
-  for (const auto& [name, reading] : readings_) cost_ms += reading.cost_ms;
-  const std::int64_t due = now_ms() - rest_after(cost_ms);
+  std::multiset<std::int64_t> costs;
+  for (const auto& [name, reading] : readings_) costs.insert(reading.cost_ms);
+  std::int64_t total_ms = 0;
+  std::int64_t least_lazy_ms = eager_ms;
+  for (const std::int64_t cost : costs) {
+    total_ms += cost + 1;
+    if (total_ms > eager_ms) least_lazy_ms = std::min(least_lazy_ms, cost);
+  }
+  const std::int64_t due = now_ms() - std::min(100 * total_ms, longest_rest_ms);
 
   std::multimap<std::int64_t, const Table*> by_age;
   for (const Table& table : catalog_->tables) {
@@ -143,7 +165,8 @@ std::vector<const Table*> ValueStore::stale_tables(const std::string& data_versi
     const auto found = readings_.find(table.name);
     if (found == readings_.end()) {
       by_age.emplace(0, &table);
-    } else if (found->second.data_version != data_version && found->second.at_ms <= due) {
+    } else if (found->second.data_version != data_version &&
+               (found->second.at_ms <= due || found->second.cost_ms < least_lazy_ms)) {
       by_age.emplace(found->second.at_ms, &table);
     }
   }

@@ -39,6 +39,7 @@ class ValueStore {
   };
 
   bool forget_what_changed_shape();
+  bool doubt_stale_lists(const std::string& data_version);
   [[nodiscard]] std::vector<const Table*> stale_tables(const std::string& data_version) const;
   [[nodiscard]] std::filesystem::path file() const;
   void load();

@@ -23,6 +23,7 @@ bool is_unspaced(char32_t c) {
 }
 
 Kind kind_of(char32_t c) {
+  if (c >= 'a' && c <= 'z') return Kind::lower;  // nearly all, and so worth sparing the look-up
   switch (utf8proc_category(static_cast<utf8proc_int32_t>(c))) {
     case UTF8PROC_CATEGORY_LU:
     case UTF8PROC_CATEGORY_LT:

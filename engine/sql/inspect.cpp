@@ -38,22 +38,10 @@ bool reads_clock_at(const Tokens& tokens, std::size_t i) {
           token.is_any({"date", "time", "datetime", "julianday", "unixepoch", "unix_timestamp"}));
 }
 
-std::string normal_form(std::string_view sql, const Dialect& dialect, bool keep_literals) {
-  const Tokens tokens(sql, dialect);
+std::size_t size_without_semicolons(const Tokens& tokens) {
   std::size_t size = tokens.size();
   while (tokens[size - 1].is(";")) --size;
-  std::string form;
-  for (std::size_t i = 0; i < size; ++i) {
-    if (i > 0) form += ' ';
-    if (tokens[i].is_literal() && !keep_literals) {
-      form += '?';
-    } else if (tokens[i].kind == Kind::word) {
-      form += tokens[i].key();
-    } else {
-      form += tokens[i].text;
-    }
-  }
-  return form;
+  return size;
 }
 
 }  // namespace
@@ -119,11 +107,35 @@ bool reads_clock(std::string_view sql, const Dialect& dialect) {
 }
 
 std::string canonical_form(std::string_view sql, const Dialect& dialect) {
-  return normal_form(sql, dialect, true);
+  const Tokens tokens(sql, dialect);
+  std::string form;
+  for (std::size_t i = 0, size = size_without_semicolons(tokens); i < size; ++i) {
+    if (i > 0) form += ' ';
+    form += tokens[i].kind == Kind::word ? tokens[i].key() : std::string(tokens[i].text);
+  }
+  return form;
 }
 
 std::string shape_of(std::string_view sql, const Dialect& dialect) {
-  return normal_form(sql, dialect, false);
+  const Tokens tokens(sql, dialect);
+  std::unordered_set<std::size_t> table_aliases;
+  for (const TableReference& table : outline_of(tokens).tables) {
+    if (!table.alias.empty()) table_aliases.insert(table.end - 1);
+  }
+  std::string shape;
+  for (std::size_t i = 0, size = size_without_semicolons(tokens); i < size; ++i) {
+    const Token& token = tokens[i];
+    const bool is_qualifier = token.is_name() && tokens[i + 1].is(".");
+    const bool is_alias = token.is("as") && tokens[i + 1].is_name();
+    const bool is_further_value =
+        token.is(",") && tokens[i - 1].is_literal() && tokens[i + 1].is_literal();
+    if (is_qualifier || is_alias || is_further_value) {
+      ++i;
+    } else if (!table_aliases.contains(i)) {
+      shape.append(shape.empty() ? "" : " ").append(token.is_literal() ? "?" : token.key());
+    }
+  }
+  return shape;
 }
 
 std::string quote_name(std::string_view name, const Dialect& dialect) {

@@ -38,7 +38,7 @@ struct Literal {
 // semicolon.
 [[nodiscard]] std::string canonical_form(std::string_view sql, const Dialect& dialect);
 
-// The same with each literal replaced by "?": equal for queries that differ only in their values.
+// Equal for queries that differ only in that way, or in their values, aliases or quoting.
 [[nodiscard]] std::string shape_of(std::string_view sql, const Dialect& dialect);
 
 // `name`, quoted only if it could not stand bare.

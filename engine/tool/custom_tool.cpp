@@ -78,10 +78,11 @@ std::string_view script_in(const std::vector<std::string>& arguments) {
     const std::string program = std::filesystem::path(argument).filename().string();
     return interpreters.contains(program.substr(0, program.find_first_of("0123456789")));
   };
-  auto next = std::ranges::find_if(arguments, is_interpreter);
-  while (next != arguments.end() && ++next != arguments.end()) {
-    if (!next->starts_with('-')) return *next;
-    if (next->ends_with('o')) ++next;  // -o pipefail
+  const auto program =
+      static_cast<std::size_t>(std::ranges::find_if(arguments, is_interpreter) - arguments.begin());
+  for (std::size_t i = program + 1; i < arguments.size(); ++i) {
+    if (!arguments[i].starts_with('-')) return arguments[i];
+    if (arguments[i].ends_with('o')) ++i;  // -o pipefail
   }
   return {};
 }

@@ -18,10 +18,25 @@ using ::testing::SizeIs;
 using Texts = std::vector<std::string>;
 
 Texts values_meant_by(const std::string& question) {
-  static const Texts stored{"ACME Corp.",      "Birch Corp.",  "São Paulo",  "New York",
-                            "New Mexico",      "McDonald's",   "IN",         "Order Depot",
-                            "enterprise",      "北京贸易公司", "2026-03-01", "XK-42",
-                            "Open Road Travel"};
+  static const Texts stored{"ACME Corp.",
+                            "Birch Corp.",
+                            "São Paulo",
+                            "New York",
+                            "New Mexico",
+                            "McDonald's",
+                            "IN",
+                            "Order Depot",
+                            "enterprise",
+                            "北京贸易公司",
+                            "2026-03-01",
+                            "XK-42",
+                            "Open Road Travel",
+                            "Globex Holdings Group Limited",
+                            "Wal-Mart",
+                            "Łódź",
+                            "02134",
+                            "Top Top",
+                            "Heather"};
   ValueIndex index;
   index.add(0, stored);
   Texts found;
@@ -46,13 +61,18 @@ TEST(ValueIndex, FindsValuesAsPeopleTypeThem) {
                                         {"北京贸易的订单", "北京贸易公司"},
                                         {"part xk42", "XK-42"},
                                         {"shipped to IN", "IN"},
+                                        {"globex", "Globex Holdings Group Limited"},
+                                        {"walmart", "Wal-Mart"},
+                                        {"lodz", "Łódź"},
+                                        {"zip 02134", "02134"},
                                         {"the order depot", "Order Depot"}}) {
     EXPECT_THAT(values_meant_by(question), ElementsAre(value)) << question;
   }
 }
 
 TEST(ValueIndex, OrdinaryWordsAndNumbersAreNoValues) {
-  for (const char* question : {"orders in 2026", "In March", "the acne rate", "top 42", ""}) {
+  for (const char* question :
+       {"orders in 2026", "In March", "the acne rate", "top 42", "the weather", ""}) {
     EXPECT_THAT(values_meant_by(question), IsEmpty()) << question;
   }
 }
@@ -94,6 +114,14 @@ TEST_F(StoredValue, AreCachedAndReadAgainAfterAChange) {
   EXPECT_THAT(read("a", {}, 0ms), ElementsAre("x"));
   scratch.run_sql("db", "INSERT INTO t VALUES ('y'), (zeroblob(9000))");
   EXPECT_THAT(read("a"), ElementsAre("x", "y"));
+  EXPECT_FALSE(last->columns[0].complete);
+}
+
+TEST_F(StoredValue, AListThatCouldNotBeReadAgainIsNoLongerCalledWhole) {
+  scratch.run_sql("db", "CREATE TABLE t (a TEXT); INSERT INTO t VALUES ('x')");
+  read("a");
+  scratch.run_sql("db", "INSERT INTO t VALUES ('y')");
+  EXPECT_THAT(read("a", {}, 0ms), ElementsAre("x"));
   EXPECT_FALSE(last->columns[0].complete);
 }
 

@@ -68,6 +68,12 @@ TEST_F(Loop, ASqlBlockIsRunAndHealedAndItsProseIsNotBelieved) {
   EXPECT_EQ(answer.model_calls, 2U);
 }
 
+TEST_F(Loop, ABlockThatFailsTwiceIsTakenOutOfSight) {
+  const Reply wrong = say(block("SELECT max(nme) FROM customers"));
+  EXPECT_EQ(only_cell(ask("How many customers?", {wrong, wrong, say(block(count))})), Cell(3));
+  EXPECT_THAT(last_request(), AllOf(HasSubstr("Did you mean name?"), Not(HasSubstr("max(nme)"))));
+}
+
 TEST_F(Loop, ACallWrittenAsTextIsGuardedAsUsual) {
   const Answer answer =
       ask("Clear the orders",
@@ -280,6 +286,16 @@ TEST_F(Loop, EveryStepFitsTheBudget) {
     EXPECT_LE(tokens, 2000U);
     EXPECT_THAT(body, HasSubstr("customer_id"));
   }
+}
+
+TEST_F(Loop, ACallTooLongToRepeatDoesNotEndTheTurn) {
+  restart("limits: {context_tokens: 2000}");
+  std::string ids = "0";
+  for (int i = 1; i < 700; ++i) ids += ", " + std::to_string(i);
+  const Answer answer =
+      ask("How many?", {run_sql(count + " WHERE id IN (" + ids + ")"), say("Three.")});
+  EXPECT_EQ(answer.text, "Three.");
+  EXPECT_THAT(last_request(), AllOf(HasSubstr("[[3]]"), Not(HasSubstr("699"))));
 }
 
 TEST_F(Loop, AnOverflowIsRetriedWithLess) {

@@ -86,12 +86,59 @@ TEST_F(Retrieval, ABridgeComesByAStoredJoinAndGoesWithIt) {
   EXPECT_THAT(tables(book_question, 3), Not(Contains("xr7")));
 }
 
+TEST_F(Retrieval, TwoBridgesInARowComeBeforeAHub) {
+  add_writers_and_books(
+      "CREATE TABLE xr7 (id INTEGER PRIMARY KEY, a REFERENCES writers); CREATE TABLE xr8 (a "
+      "REFERENCES xr7, b REFERENCES books);"
+      "CREATE TABLE tenants (id INTEGER PRIMARY KEY)");
+  std::string script =
+      "ALTER TABLE writers ADD tenant_id INT; ALTER TABLE books ADD tenant_id INT;";
+  for (int i = 0; i < 90; ++i) script += fmt::format("CREATE TABLE noise{} (tenant_id INT);", i);
+  shop.run_sql("shop.sqlite", script);
+  EXPECT_THAT(tables(book_question, 4), UnorderedElementsAre("writers", "books", "xr7", "xr8"));
+}
+
+TEST_F(Retrieval, ANumberInANameTellsTablesApart) {
+  shop.run_sql("shop.sqlite", "CREATE TABLE sales_2023 (amount); CREATE TABLE sales_2024 (amount)");
+  restart("embedder: none");
+  EXPECT_THAT(tables("Sales amount in 2024", 1), ElementsAre("sales_2024"));
+}
+
+TEST_F(Retrieval, UniqueValuesAreNotShownUnaskedExceptThoseOfALookUpTable) {
+  shop.run_sql("shop.sqlite", R"(
+    CREATE TABLE api_tokens (id INTEGER PRIMARY KEY, value TEXT); INSERT INTO api_tokens VALUES (1, 'LEAK'), (2, 'LEAK');
+    CREATE TABLE guests (id INTEGER PRIMARY KEY, name TEXT, ref TEXT); INSERT INTO guests VALUES (1, 'A LEAK', '4111 1111 1111 2020');
+    CREATE TABLE stay_types (id INTEGER PRIMARY KEY, name TEXT); INSERT INTO stay_types VALUES (1, 'day'), (2, 'night');
+    CREATE TABLE stays (guest_id INT, api_token_id INT, stay_type_id INT))");
+  EXPECT_THAT(prompt("Stays of guests by stay type and API token"),
+              AllOf(HasSubstr("['day', 'night']"), HasSubstr("Table api_tokens"),
+                    Not(HasSubstr("LEAK")), Not(HasSubstr("4111"))));
+}
+
+TEST_F(Retrieval, ATableWithAHundredKeysKeepsTheOneThatIsNeeded) {
+  std::string script;
+  std::string facts = "CREATE TABLE facts (id INTEGER PRIMARY KEY";
+  for (int i = 0; i < 100; ++i) {
+    script += fmt::format("CREATE TABLE dim{} (id INTEGER PRIMARY KEY);", i);
+    facts += fmt::format(", k{0} REFERENCES dim{0}", i);
+  }
+  shop.run_sql("shop.sqlite", script + "CREATE TABLE depots (id INTEGER PRIMARY KEY);" + facts +
+                                  ", wh REFERENCES depots, freight_cost REAL)");
+  EXPECT_THAT(prompt("Freight cost per depot"),
+              AllOf(HasSubstr("freight_cost"), HasSubstr("wh -> depots.id")));
+}
+
 TEST_F(Retrieval, KeysAreInferredOnlyWhereNamesAndTypesLeaveNoDoubt) {
   add_writers_and_books(
-      "CREATE TABLE xr7 (WriterID INT, book_id INT, order_id TEXT, owner_id INT, id INT)");
-  EXPECT_THAT(prompt(book_question), HasSubstr("- WriterID int -> writers.id (inferred)\n"
-                                               "- book_id int -> books.id (inferred)\n"
-                                               "- order_id text\n- owner_id int\n- id int\n"));
+      "CREATE TABLE xr7 (WriterID INT, book_id INT, order_id TEXT, owner_id INT, id INT, valid "
+      "INT, phone_number TEXT);"
+      "CREATE TABLE sims (phone_number TEXT PRIMARY KEY); CREATE TABLE marks (valid INT PRIMARY "
+      "KEY)");
+  EXPECT_THAT(
+      prompt(book_question),
+      HasSubstr("- WriterID int -> writers.id (inferred)\n"
+                "- book_id int -> books.id (inferred)\n"
+                "- order_id text\n- owner_id int\n- id int\n- valid int\n- phone_number text\n"));
 }
 
 TEST_F(Retrieval, AValueBringsItsTableAndGoesIntoThePrompt) {
@@ -138,7 +185,8 @@ TEST_F(Retrieval, ThreeExamplesShowThreeShapesWhateverTheirValues) {
   store("queries/q.json",
         {{"How many customers are in Lima?", in("count(*)", "Lima")},
          {"How many customers are in Oslo?", in("count(*)", "Oslo")},
-         {"How many customers are in Cork?", in("count(*)", "Cork")},
+         {"How many customers are in Cork?",
+          "select COUNT(*) AS n FROM \"Customers\" c WHERE c.city = 'Cork';"},
          {"Name the customers in Porto", in("name", "Porto")},
          {"Which tiers do customers in Porto have?", in("customer_tier", "Porto")},
          {"How many flights were late?", "SELECT count(*) FROM flight_log"}});
@@ -154,6 +202,10 @@ TEST_F(Retrieval, VerifiedRanksAboveLearned) {
   store("queries/b.json", {{"Total sales in 2024", "SELECT sum(total_cents) FROM orders"}});
   EXPECT_THAT(examples("Total sales in 2026"),
               ElementsAre("Total sales in 2024", "Total sales in 2025"));
+  store("learned/a.json", {{"What is the largest order?", "SELECT 1 FROM orders"}});
+  store("queries/b.json", {{"Largest order", "SELECT max(total_cents) FROM orders"}});
+  EXPECT_THAT(examples("What is the largest order?"),
+              ElementsAre("Largest order", "What is the largest order?"));
 }
 
 TEST_F(Retrieval, ASimilarQueryAndANamedMetricBringTheirTables) {
@@ -161,8 +213,9 @@ TEST_F(Retrieval, ASimilarQueryAndANamedMetricBringTheirTables) {
         {{"How many widgets were frobbed in 2025?", "SELECT count(*) FROM sensor_log"}});
   shop.write(
       "knowledge/business/m.json",
-      R"json({"metrics": [{"name": "Guest Delight Index (GDI)", "table": "album_type, course_log"}]})json");
+      R"json({"metrics": [{"name": "Guest Delight Index (GDI)", "table": "album_type, course_log"}, {"name": "NRR", "calculation": "sum(hotel_log.id)"}]})json");
   EXPECT_THAT(tables("How many widgets were frobbed in 2026?", 1), ElementsAre("sensor_log"));
+  EXPECT_THAT(tables("What is NRR?", 1), ElementsAre("hotel_log"));
   EXPECT_THAT(tables("What is our GDI?", 2), UnorderedElementsAre("album_type", "course_log"));
 }
 
