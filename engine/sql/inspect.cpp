@@ -118,9 +118,12 @@ std::string canonical_form(std::string_view sql, const Dialect& dialect) {
 
 std::string shape_of(std::string_view sql, const Dialect& dialect) {
   const Tokens tokens(sql, dialect);
+  const std::vector<TableReference> tables = outline_of(tokens).tables;
   std::unordered_set<std::size_t> table_aliases;
-  for (const TableReference& table : outline_of(tokens).tables) {
+  std::unordered_map<std::string, std::size_t> positions;  // of the tables, by their labels
+  for (const TableReference& table : tables) {
     if (!table.alias.empty()) table_aliases.insert(table.end - 1);
+    positions.emplace(lower_ascii(table.label()), positions.size());
   }
   std::string shape;
   for (std::size_t i = 0, size = size_without_semicolons(tokens); i < size; ++i) {
@@ -129,6 +132,10 @@ std::string shape_of(std::string_view sql, const Dialect& dialect) {
     const bool is_alias = token.is("as") && tokens[i + 1].is_name();
     const bool is_further_value =
         token.is(",") && tokens[i - 1].is_literal() && tokens[i + 1].is_literal();
+    if (const auto table = positions.find(token.key());
+        is_qualifier && tables.size() > 1 && table != positions.end()) {
+      shape += " #" + std::to_string(table->second);
+    }
     if (is_qualifier || is_alias || is_further_value) {
       ++i;
     } else if (!table_aliases.contains(i)) {
