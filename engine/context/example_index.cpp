@@ -56,6 +56,19 @@ void drop_corrected(std::vector<Found<Query>>& queries) {
   });
 }
 
+// Equal for near-duplicates. A word that the SQL supplies and the question does not, as in
+// status = 'open', is no value of the question's but a part of the shape.
+std::string identity_of(const Query& query) {
+  std::string identity = query.connection + ' ' + shape_of(query.sql, generic_dialect());
+  const std::vector<std::string> asked = value_words(query.question);
+  for (const Literal& literal : literals_in(query.sql, generic_dialect())) {
+    const std::vector<std::string> words = value_words(literal.value);
+    const bool is_stated = std::ranges::find_first_of(asked, words) != asked.end();
+    if (!is_stated && std::ranges::none_of(words, is_number)) identity += ' ' + literal.value;
+  }
+  return identity;
+}
+
 struct Shape {
   Found<Query> best;
   float votes = 0;
@@ -97,9 +110,7 @@ std::vector<Found<Query>> ExampleIndex::examples(std::string_view question, cons
   for (Found<Query>& query : found) {
     query.match.keywords = share_in(asked, *query.entry);
     if (is_masked && query.match.meaning != 0) query.match.meaning -= mask_likeness;
-    const auto [entry, is_new] = positions.try_emplace(
-        query.entry->connection + ' ' + shape_of(query.entry->sql, generic_dialect()),
-        shapes.size());
+    const auto [entry, is_new] = positions.try_emplace(identity_of(*query.entry), shapes.size());
     if (is_new) shapes.push_back({query});
     Shape& shape = shapes[entry->second];
     // Only a person's word is a vote: a model may have made the same mistake many times.
