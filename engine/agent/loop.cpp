@@ -158,15 +158,15 @@ class Loop {
     if (ran) return accept(**ran, summary_of((*ran)->rows));
     if (ends_turn(ran.error())) return end(Outcome::error, {}, ran.error());
     // A small model copies its own last reply for as long as it can see it.
-    if (times > 1)
+    if (times > 1) {
       return parts_.transcript.start_over("Avoid this mistake: " +
                                           shorten(ran.error().describe(), 300));
-    answer_with(
-        std::move(said),
-        fmt::format(
-            "Error: {}\nReply with the corrected query in a ```sql block{}.",
-            ran.error().describe(),
-            ran.error().code == Code::usage ? " whose first line is -- connection: NAME" : ""));
+    }
+    answer_with(said, fmt::format("Error: {}\nReply with the corrected query in a ```sql block{}.",
+                                  ran.error().describe(),
+                                  ran.error().code == Code::usage
+                                      ? " whose first line is -- connection: NAME"
+                                      : ""));
   }
 
   // A reply with neither calls nor a query to run.
@@ -177,8 +177,9 @@ class Loop {
     if (success != nullptr && !gives_up(text)) {
       return accept(*success, text.empty() ? summary_of(success->rows) : text);
     }
-    if (!answer_.attempts.empty() || gives_up(text))
+    if (!answer_.attempts.empty() || gives_up(text)) {
       return end(Outcome::no_answer, text, last_error());
+    }
 
     // The schema and the notes answer some questions, but the model must insist that they do.
     if (!text.empty() && (used_own_tool_ || (looked_up_ && reminded_))) {
@@ -186,7 +187,7 @@ class Loop {
       return end(Outcome::answered, text);
     }
     remind(
-        std::move(said),
+        said,
         "You ran no query. If the question is about the data, write the SQL query that answers it. "
         "If it is too vague, ask one question back.",
         "the model wrote no query. Try other words, or a stronger model.");
@@ -217,9 +218,15 @@ class Loop {
   }
 
   void end_stuck() {
-    if (const Success* success = parts_.workbench.last_success())
-      return accept(*success, summary_of(success->rows));
-    give_up("the model kept repeating itself. Try other words, or a stronger model.");
+    const Success* success = parts_.workbench.last_success();
+    if (success == nullptr)
+      return give_up("the model kept repeating itself. Try other words, or a stronger model.");
+    accept(*success, summary_of(success->rows));
+    // Stuck on anything but that query, the model may only have been looking at the data.
+    if (std::ranges::count(answer_.attempts, success->attempt.sql, &Attempt::sql) < 2) {
+      answer_.notes.emplace_back("The model did not finish. These rows are its last result.");
+      result_.answering = nullptr;
+    }
   }
 
   // One reminder a turn; after that the model is not going to do better.

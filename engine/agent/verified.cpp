@@ -39,8 +39,9 @@ VerifiedMatch find_verified(std::string_view question, const Snapshot& snapshot,
   for (const Query* query : snapshot.queries_for(question)) {
     if (!query->verified) continue;
     const std::vector<Database*> homes = homes_of(*query, connections, *scope);
-    if (homes.empty())
+    if (homes.empty()) {
       unusable = decline(*query, fmt::format("it is for the connection {}.", query->connection));
+    }
     for (Database* database : homes) {
       const Dialect& dialect = database->dialect();
       if (has_parameters(query->sql, dialect)) return decline(*query, "it has unbound parameters.");

@@ -105,8 +105,9 @@ bool points_back(std::string_view question) {
     return true;
   }
   for (std::size_t i = 0; i < words.size(); ++i) {
-    if (!has_any(words.subspan(i, 1), pronouns) || starts_relative_period(words.subspan(i)))
+    if (!has_any(words.subspan(i, 1), pronouns) || starts_relative_period(words.subspan(i))) {
       continue;
+    }
     if (i + 1 == words.size() || lacks_a_noun(words.first(i), words[i])) return true;
   }
   return false;

@@ -159,8 +159,9 @@ class Packing {
     for (const ChosenTable& chosen : context_.tables) connections.insert(chosen.table->connection);
     for (const std::string& name : connections) {
       const std::string_view description = found_.schema->description_of(name);
-      if (!description.empty())
+      if (!description.empty()) {
         fields_.connections += fmt::format("Connection {}: {}\n", name, description);
+      }
     }
     spend(fields_.tables + fields_.catalog_map + fields_.connections);
   }
@@ -206,8 +207,9 @@ class Packing {
     if (rules_.size() < found_.rules.total) {
       context_.left_out.push_back({"rules", "less relevant", found_.rules.total - rules_.size()});
     }
-    if (found_.withheld > 0)
+    if (found_.withheld > 0) {
       context_.left_out.push_back({"entries", "access rules", found_.withheld});
+    }
   }
 
   const Retrieved& found_;

@@ -119,8 +119,9 @@ FoundRules RuleIndex::find(const Probe& probe, std::span<const std::string> tabl
   std::vector<Found<Rule>> about = shelf_.score(probe, of_tables);
   for (std::size_t i = 0; i < about.size(); ++i) {
     about[i].why = "about " + tables[ranks[i]];
-    if (about[i].entry->kind == Rule::Kind::gotcha && is_new(about[i]))
+    if (about[i].entry->kind == Rule::Kind::gotcha && is_new(about[i])) {
       found.gotchas.push_back({about[i], ranks[i]});
+    }
   }
   std::vector<Found<Rule>> standing = shelf_.score(probe, standing_);
   for (Found<Rule>& rule : standing) rule.why = "a standing order";

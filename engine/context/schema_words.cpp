@@ -66,8 +66,9 @@ void SchemaWords::add_parts(std::string_view name, Label label) {
   }
   for (const std::string& term : search_terms(name)) parts.erase(term);
   if (parts.empty()) return;
-  for (const std::string& part : parts)
+  for (const std::string& part : parts) {
     labels_with_[part].push_back(static_cast<std::uint32_t>(labels_.size()));
+  }
   labels_.push_back({.table = label.table, .length = 2, .is_own = label.is_own, .is_name = false});
 }
 

@@ -112,8 +112,9 @@ std::string TableRanker::why(std::size_t table, const TableEvidence& evidence,
     }
   }
   std::vector<std::string> better;
-  for (const std::size_t other : scores.better_neighbours(table))
+  for (const std::size_t other : scores.better_neighbours(table)) {
     better.push_back(schema_->tables()[other].name);
+  }
   if (!better.empty()) reasons.push_back("joins " + join(better, " and "));
   return join(reasons, "; ");
 }
@@ -124,8 +125,9 @@ std::vector<RankedTable> TableRanker::rank(const Probe& probe, TableLeads leads,
   const TableScores scores(evidence, groups_, graph_, without);
   std::vector<Slot> order;
   for (Slot table = 0; table < schema_->tables().size(); ++table) {
-    if (connection.empty() || schema_->tables()[table].connection == connection)
+    if (connection.empty() || schema_->tables()[table].connection == connection) {
       order.push_back(table);
+    }
   }
   std::ranges::sort(order, {}, [&](Slot table) { return std::pair(-scores.of(table), table); });
 

@@ -165,8 +165,9 @@ void TableScores::add_clues() {
     nearby.drain_into(neighbourhood, scale * rare);
     // The only table of its group with a word is the only one that can answer for it.
     for (const Clue::Hit& hit : clue.hits) {
-      if (hit.is_own)
+      if (hit.is_own) {
         own_odds_[hit.table] += of_table::own_words * scale / owners[groups_.of_table[hit.table]];
+      }
     }
     for (const Clue::Hit& hit : clue.hits) owners[groups_.of_table[hit.table]] = 0;
   };
@@ -197,8 +198,9 @@ std::array<std::size_t, 2> TableScores::best_neighbours(std::size_t table) const
   std::array<std::size_t, 2> best{none, none};
   for_each_neighbour(table, [&](std::size_t other) {
     for (std::size_t& place : best) {
-      if (other != none && (place == none || own_odds_[other] > own_odds_[place]))
+      if (other != none && (place == none || own_odds_[other] > own_odds_[place])) {
         std::swap(place, other);
+      }
     }
   });
   return best;

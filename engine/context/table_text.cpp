@@ -106,8 +106,9 @@ std::vector<std::string> lines_of(const KnownTable& table, const TableValues* va
   std::vector<std::string> lines;
   for (const Column& column : table.columns) lines.push_back(line_of(table, column, values, style));
   for (const std::string& note : table.notes) lines.push_back(fmt::format("Note: {}\n", note));
-  for (const std::string& join : table.relationships)
+  for (const std::string& join : table.relationships) {
     lines.push_back(fmt::format("Join: {}\n", join));
+  }
   if (!table.use_cases.empty()) {
     lines.push_back(fmt::format("Used for: {}\n", join(table.use_cases, "; ")));
   }
@@ -121,8 +122,9 @@ float importance_as_key(const KnownTable& table, const Column& column, const Ret
   const auto join = std::ranges::find(table.joins, column.name, &Join::column);
   if (join == table.joins.end()) return 1;
   for (std::size_t rank = 0; rank < std::min<std::size_t>(found.tables.size(), 15); ++rank) {
-    if (found.schema->position_of(*found.tables[rank].table) == join->table)
+    if (found.schema->position_of(*found.tables[rank].table) == join->table) {
       return rank < 5 ? 1.5F : 0.7F;
+    }
   }
   return 0.3F;
 }
@@ -144,8 +146,9 @@ std::vector<std::size_t> by_importance(const RankedTable& ranked, const Retrieve
   for (std::size_t i = 0; i < table.columns.size(); ++i) {
     const Column& column = table.columns[i];
     if (best_keywords > 0) importance[i] *= 1.5F / best_keywords;
-    if (best_meaning > 0)
+    if (best_meaning > 0) {
       importance[i] += 0.6F * std::pow(ranked.column_meaning[i] / best_meaning, 3.0F);
+    }
     importance[i] += importance_as_key(table, column, found);
   }
   for (const FoundValue& value : found.values) {

@@ -176,8 +176,9 @@ Error Diagnosis::unknown_column(Error error, std::string_view name) const {
     add_sentence(error, advice_on(column, tokens_.dialect()));
     std::vector<std::string> columns;
     for (const auto& [label, table] : sources_) {
-      for (const Column& each : table->columns)
+      for (const Column& each : table->columns) {
         columns.push_back(sources_.size() > 1 ? fmt::format("{}.{}", label, each.name) : each.name);
+      }
     }
     add_choices(error, "The columns are", columns);
   }

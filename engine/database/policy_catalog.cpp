@@ -45,8 +45,9 @@ Table visible_table(const Access& access, const Policy& policy) {
 void drop_comments_that_name_restricted(Catalog& catalog) {
   std::set<std::string> restricted;
   for (const std::string& table : catalog.denied_tables) restricted.insert(lower_ascii(table));
-  for (const HiddenColumn& each : catalog.hidden_columns)
+  for (const HiddenColumn& each : catalog.hidden_columns) {
     restricted.insert(lower_ascii(each.column));
+  }
   for (Table& table : catalog.tables) {
     const auto censor = [&](std::string& comment) {
       std::string words = lower_ascii(comment);

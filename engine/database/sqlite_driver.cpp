@@ -140,8 +140,9 @@ class SqliteDriver final : public Driver {
                           file.st_ctim.tv_nsec};
     auto connection = pool_.take(stamp);
     try {
-      if (!connection)
+      if (!connection) {
         connection = std::make_unique<SqliteConnection>(path_, limits_.max_cell_bytes);
+      }
       connection->begin(std::move(deadline));
     } catch (const SQLite::Exception& exception) {
       return connection ? connection->last_fault().error : unavailable(exception.what());

@@ -149,8 +149,9 @@ class Evaluation {
                      fmt::format("case {}: {}", cases[i]->id, context.error().describe())};
       }
       visit(*cases[i], *context, took);
-      if (i % 20 == 0 || i + 1 == cases.size())
+      if (i % 20 == 0 || i + 1 == cases.size()) {
         reporter_.progress("Evaluating", i + 1, cases.size());
+      }
     }
     return Done{};
   }
@@ -244,8 +245,9 @@ Result<RetrievalReport> evaluate_retrieval(Config config, std::span<const Case> 
   const bool adds_evidence =
       engine->knowledge()->counts().rules == 0 &&
       std::ranges::any_of(cases, [](const Case& one) { return !one.evidence.empty(); });
-  if (const Status added = adds_evidence ? scratch.add_rules(cases) : Done{}; !added)
+  if (const Status added = adds_evidence ? scratch.add_rules(cases) : Done{}; !added) {
     return added.error();
+  }
 
   Evaluation evaluation(*engine, options, reporter, stop);
   Status measured = evaluation.measure(cases, adds_evidence);

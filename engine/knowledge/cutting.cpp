@@ -111,8 +111,9 @@ std::string without_yaml_nodes(std::string_view text, const Document& document,
 
 std::string without_blocks(std::string_view text, const std::vector<ByteRange>& blocks) {
   std::vector<ByteRange> cuts = blocks;
-  for (ByteRange& cut : cuts)
+  for (ByteRange& cut : cuts) {
     cut.end = std::min(text.find_first_not_of('\n', cut.end), text.size());
+  }
   return without_ranges(text, cuts);
 }
 

@@ -65,11 +65,13 @@ void give_ids(KnowledgeFile& file) {
     if (earlier > 0) source.id = short_hash(fmt::format("{} {}", source.id, earlier));
   };
   for (TableNote& note : file.tables) give(note.source, note.connection, note.table);
-  for (Rule& rule : file.rules)
+  for (Rule& rule : file.rules) {
     give(rule.source, name_of(rule.kind), rule.named ? rule.name : rule.text);
+  }
   for (Query& query : file.queries) give(query.source, query.connection, query.question_hash);
-  for (Learning& learning : file.learnings)
+  for (Learning& learning : file.learnings) {
     give(learning.source, learning.connection, learning.key_hash);
+  }
   for (Passage& passage : file.passages) give(passage.source, passage.title, passage.text);
 }
 

@@ -58,8 +58,9 @@ class OpenAiReader final : public ReplyReader {
   explicit OpenAiReader(Draft& draft) : draft_(draft) {}
 
   bool read(const Json& event) override {
-    if (const Json& usage = member(event, "usage"); !usage.empty())
+    if (const Json& usage = member(event, "usage"); !usage.empty()) {
       draft_.usage = read_usage(usage);
+    }
     const Json& choices = member(event, "choices");
     if (!choices.is_array()) return false;
     if (choices.empty() || count_at(choices.front(), "index") != 0) return true;
@@ -143,8 +144,9 @@ class OpenAiReader final : public ReplyReader {
                                      std::string_view arguments) const {
     for (std::size_t at = sources_.size(); at-- > 0;) {
       const Source& known = sources_[at];
-      if (!source.index.is_null() && !known.index.is_null() && source.index != known.index)
+      if (!source.index.is_null() && !known.index.is_null() && source.index != known.index) {
         continue;
+      }
       if (!source.id.empty() && source.id != known.id) continue;
       const ToolCall& call = draft_.calls[at];
       if (name.empty() || call.name.empty()) return at;

@@ -89,8 +89,9 @@ void ValueIndex::add_spelling(std::size_t column, const std::string& text,
     const auto [entry, is_new] = ids_.try_emplace(stem(word), static_cast<WordId>(holders_.size()));
     if (is_new) {
       holders_.emplace_back();
-      if (!is_number(word))
+      if (!is_number(word)) {
         spellings_[word.size()].push_back({letters_of(word), entry->second, word});
+      }
     }
     std::vector<ValueId>& holders = holders_[entry->second];
     if (holders.empty() || holders.back() != id) holders.push_back(id);

@@ -65,13 +65,15 @@ std::vector<std::pair<std::string, std::string>> tables_joined(std::string_view 
     for (; next < tables.size() && tables[next].first <= i; ++next) {
       labelled[lower_ascii(tables[next].label())] = tables[next].name;
     }
-    if (tokens[i].is("using") && next > 1)
+    if (tokens[i].is("using") && next > 1) {
       pairs.emplace_back(tables[next - 2].name, tables[next - 1].name);
+    }
     if (!tokens[i].is("=") || !tokens[i - 2].is(".") || !tokens[i + 2].is(".")) continue;
     const auto left = labelled.find(tokens[i - 3].key());
     const auto right = labelled.find(tokens[i + 1].key());
-    if (left != labelled.end() && right != labelled.end())
+    if (left != labelled.end() && right != labelled.end()) {
       pairs.emplace_back(left->second, right->second);
+    }
   }
   return pairs;
 }

@@ -35,8 +35,9 @@ AccessRules read_rules(const ConfigNode& node) {
   }
   for (const std::string& name : hidden.names()) {
     const std::size_t dot = name.rfind('.');
-    if (dot == std::string::npos)
+    if (dot == std::string::npos) {
       hidden.fail(fmt::format("must name a table, as in TABLE.{}", name));
+    }
     rules.hidden_columns[name.substr(0, dot)].push_back(name.substr(dot + 1));
   }
   return rules;
@@ -152,8 +153,9 @@ ToolParameter read_parameter(const ConfigNode& node) {
 }
 
 CommandAction read_command(const ConfigNode& node, const fs::path& base) {
-  if (!node.is_list())
+  if (!node.is_list()) {
     node.fail("must be a list, as in [./lookup, \"{name}\"]: no shell splits it");
+  }
   CommandAction command{.folder = base.empty() ? "." : base};
   for (const ConfigNode& argument : node.items()) command.arguments.push_back(argument.text());
   return command;

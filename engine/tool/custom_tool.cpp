@@ -113,8 +113,9 @@ Result<Run> runner_for(const CustomToolSettings& tool, const CommandAction& acti
   if (action.arguments.empty() || has_placeholder(action.arguments.front(), tool)) {
     return Error{Code::configuration, "its command must start with a fixed program"};
   }
-  if (const Status spelt = check_braces(join(action.arguments, " "), tool); !spelt)
+  if (const Status spelt = check_braces(join(action.arguments, " "), tool); !spelt) {
     return spelt.error();
+  }
   if (has_placeholder(script_in(action.arguments), tool)) {
     return Error{Code::configuration,
                  "a parameter inside a script would run as code. Pass it as an argument after "

@@ -84,6 +84,13 @@ TEST_F(Learning, AModelThatGivesUpTeachesNothing) {
   EXPECT_THAT(shop.files("knowledge"), IsEmpty());
 }
 
+TEST_F(Learning, AProbeIsNotSavedWhenTheModelThenGetsStuck) {
+  const Reply look = call("introspect_schema", "{}");
+  EXPECT_THAT(ask("Churn?", {run_sql(right), look, look, look}).notes,
+              ElementsAre(HasSubstr("did not finish")));
+  EXPECT_THAT(shop.files("knowledge"), IsEmpty());
+}
+
 TEST_F(Learning, AValueThatAnErrorQuotesIsNotSaved) {
   ask("Names?", {run_sql("SELECT json_extract('{}', name) FROM customers"),
                  run_sql("SELECT name FROM customers"), say("Here.")});

@@ -97,8 +97,9 @@ void AnswerPrinter::show(const Answer& answer) {
 
 void AnswerPrinter::show_text(const Answer& answer) {
   const bool is_error = answer.error && answer.text == answer.error->describe();
-  if (!is_error && trim(streamed_) != trim(answer.text))
+  if (!is_error && trim(streamed_) != trim(answer.text)) {
     print_line(stdout, answer.text, Style::bold);
+  }
   if (!answer.sql.empty()) print_line(stdout, fmt::format("\n{}\n", trim(answer.sql)), Style::code);
   if (answer.rows) print_rows(*answer.rows, Format::text);
   if (answer.outcome != Answer::Outcome::answered) return;

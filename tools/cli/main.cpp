@@ -16,8 +16,9 @@ int run(const Options& options) {
   Result<Config> config = load_config(options.overrides);
   if (!config) return fail(config.error(), options.format);
   Interrupts interrupts;
-  if (options.command == Options::Command::eval)
+  if (options.command == Options::Command::eval) {
     return eval_command(*std::move(config), options, interrupts);
+  }
   Result<Engine> engine = Engine::open(*std::move(config), terminal_reporter());
   if (!engine) return fail(engine.error(), options.format);
 
