@@ -14,7 +14,7 @@ namespace {
 constexpr std::size_t examples_that_hint = 3;
 constexpr std::size_t tables_with_learnings = 3;
 
-constexpr float pattern_meaning_weight = 0.7F;
+constexpr float pattern_meaning_weight = 0.85F;
 
 // Examples begin to say something of the tables from this score.
 constexpr float telling_example = 0.4F;

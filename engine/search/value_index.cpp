@@ -161,7 +161,8 @@ class ValueIndex::Search {
       std::vector<std::string> words;
       for (std::size_t i = hit.at; i < hit.end(); ++i) words.push_back(asked_[i].text);
       const Value& value = index_.values_[id];
-      matches.push_back({value.column, *value.text, join(words, " "), hit.score});
+      matches.push_back({value.column, *value.text, join(words, " "), hit.score,
+                         hit.length > 1 || asked_[hit.at].is_topical});
     }
     return matches;
   }
@@ -199,6 +200,15 @@ class ValueIndex::Search {
     if (hit.score > best.score) best = hit;
   }
 
+  // The codes 'IN', 'NO' and 'NAM' are not meant by the words "in", "no" and "name".
+  static bool is_telling(std::span<const Asked> run, std::string_view value) {
+    const Asked& first = run.front();
+    if (run.size() == 1 && value.size() <= 3) {
+      return first.is_topical && first.text.size() > 1 && first.text == fold_for_search(value);
+    }
+    return std::ranges::any_of(run, [](const Asked& asked) { return !is_filler(asked.text); });
+  }
+
   void find_whole_values_from(std::size_t at) {
     if (asked_[at].ids.empty()) return;
     const auto is_word = [](const Asked& asked, WordId word) {
@@ -209,11 +219,7 @@ class ValueIndex::Search {
       const auto run = std::span(asked_).subspan(
           at, std::min<std::size_t>(value.word_count, asked_.size() - at));
       if (!std::ranges::equal(run, index_.words_of(value), is_word)) continue;
-      // The codes 'IN' and 'A' are not meant by the words "in" and "a".
-      const bool is_telling = std::ranges::any_of(run, [&](const Asked& asked) {
-        return !is_filler(asked.text) && (run.size() > 1 || asked.text.size() > 1);
-      });
-      if (is_telling ||
+      if (is_telling(run, *value.text) ||
           (*value.text != lower_ascii(*value.text) && is_quoted_in(question_, *value.text))) {
         record(id, {at, run.size(), 1});
       }

@@ -15,8 +15,9 @@ namespace sqlore {
 struct ValueMatch {
   std::size_t column = 0;  // as given to ValueIndex::add
   std::string value;
-  std::string words;  // of the question
-  float score = 0;    // 1 for the whole value; less for a part of it, or with a typo
+  std::string words;            // of the question
+  float score = 0;              // 1 for the whole value; less for a part of it, or with a typo
+  bool is_only_a_value = true;  // false if its word is also a name in the schema, or the like
 };
 
 // The words of a value or a question, as values are compared: "McDonald's" and "MCDONALDS" agree.

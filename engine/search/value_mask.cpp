@@ -89,7 +89,7 @@ std::vector<std::string> ValueMask::mask(std::string_view question,
   const auto is_stated = [&](const std::string& phrase) { return uses_.contains(phrase); };
   const auto is_stored = [&](const std::string& phrase) {
     return std::ranges::any_of(matches, [&](const ValueMatch& match) {
-      return match.score == 1 && match.words == phrase;
+      return match.score == 1 && match.is_only_a_value && match.words == phrase;
     });
   };
   std::vector<std::string> names = proper_names(question);

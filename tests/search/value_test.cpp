@@ -36,7 +36,10 @@ Texts values_meant_by(const std::string& question) {
                             "Łódź",
                             "02134",
                             "Top Top",
-                            "Heather"};
+                            "Heather",
+                            "NAM",
+                            "NO",
+                            "USA"};
   ValueIndex index;
   index.add(0, stored);
   Texts found;
@@ -64,6 +67,7 @@ TEST(ValueIndex, FindsValuesAsPeopleTypeThem) {
                                         {"globex", "Globex Holdings Group Limited"},
                                         {"walmart", "Wal-Mart"},
                                         {"lodz", "Łódź"},
+                                        {"in the usa", "USA"},
                                         {"zip 02134", "02134"},
                                         {"the order depot", "Order Depot"}}) {
     EXPECT_THAT(values_meant_by(question), ElementsAre(value)) << question;
@@ -71,8 +75,8 @@ TEST(ValueIndex, FindsValuesAsPeopleTypeThem) {
 }
 
 TEST(ValueIndex, OrdinaryWordsAndNumbersAreNoValues) {
-  for (const char* question :
-       {"orders in 2026", "In March", "the acne rate", "top 42", "the weather", ""}) {
+  for (const char* question : {"orders in 2026", "In March", "the acne rate", "top 42",
+                               "the weather", "names with no orders", ""}) {
     EXPECT_THAT(values_meant_by(question), IsEmpty()) << question;
   }
 }
