@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <condition_variable>
 #include <mutex>
-#include <set>
 #include <thread>
 
 #include <nlohmann/json.hpp>
@@ -21,9 +20,15 @@ constexpr std::size_t most_values = 500'000;  // of one connection
 constexpr std::size_t most_cache_bytes = 256U << 20U;
 
 // A database that is being written to would be read again for every question. Its cheapest tables
-// are, up to this much; the others wait so long that reading takes a hundredth of the time.
-constexpr std::int64_t eager_ms = 100;
+// are, for about 100 ms; the others wait so long that reading takes a hundredth of the time.
+constexpr std::int64_t eager_cells = 500'000;
+constexpr std::int64_t cells_a_ms = 5000;
 constexpr std::int64_t longest_rest_ms = 3'600'000;
+
+// A query costs as much as a few hundred cells, however few it reads.
+std::int64_t cells_in(const TableValues& table) {
+  return static_cast<std::int64_t>((table.rows + 300) * (table.columns.size() + 1));
+}
 
 std::int64_t now_ms() { return std::chrono::system_clock::now().time_since_epoch() / 1ms; }
 
@@ -90,7 +95,6 @@ bool ValueStore::refresh(const std::shared_ptr<const Catalog>& catalog,
     for (const auto& [name, reading] : readings_) held += count_of(*reading.values);
     const TimeLimit deadline(time, stop);
     for (const Table* table : stale) {
-      const std::int64_t start = now_ms();
       TableValues values = read_values(database_, *table, deadline.token());
       // A table that had all the time to itself will never do better, so its part is kept.
       const bool cut_short = deadline.token().stop_requested();
@@ -104,7 +108,7 @@ bool ValueStore::refresh(const std::shared_ptr<const Catalog>& catalog,
         reading.values = std::make_shared<TableValues>(std::move(values));
         changed = true;
       }
-      reading = {reading.values, columns_of(*table), version, start, now_ms() - start};
+      reading = {reading.values, columns_of(*table), version, now_ms()};
       dirty = true;
     }
   }
@@ -148,27 +152,25 @@ bool ValueStore::forget_what_changed_shape() {
 }
 
 std::vector<const Table*> ValueStore::stale_tables(const std::string& data_version) const {
-  std::multiset<std::int64_t> costs;
-  for (const auto& [name, reading] : readings_) costs.insert(reading.cost_ms);
-  std::int64_t total_ms = 0;
-  std::int64_t least_lazy_ms = eager_ms;
-  for (const std::int64_t cost : costs) {
-    total_ms += cost + 1;
-    if (total_ms > eager_ms) least_lazy_ms = std::min(least_lazy_ms, cost);
-  }
-  const std::int64_t due = now_ms() - std::min(100 * total_ms, longest_rest_ms);
-
   std::multimap<std::int64_t, const Table*> by_age;
+  std::multimap<std::int64_t, const Table*> by_cells;
+  std::int64_t all_cells = 0;
   for (const Table& table : catalog_->tables) {
     // Even the first rows of a view can cost a scan of all that it reads.
     if (table.is_view) continue;
     const auto found = readings_.find(table.name);
     if (found == readings_.end()) {
       by_age.emplace(0, &table);
-    } else if (found->second.data_version != data_version &&
-               (found->second.at_ms <= due || found->second.cost_ms < least_lazy_ms)) {
-      by_age.emplace(found->second.at_ms, &table);
+    } else if (found->second.data_version != data_version) {
+      all_cells += by_cells.emplace(cells_in(*found->second.values), &table)->first;
     }
+  }
+  const std::int64_t due = now_ms() - std::min(100 * all_cells / cells_a_ms, longest_rest_ms);
+  std::int64_t spent = 0;
+  for (const auto& [cells, table] : by_cells) {
+    spent += cells;
+    const std::int64_t at_ms = readings_.at(table->name).at_ms;
+    if (spent <= eager_cells || at_ms <= due) by_age.emplace(at_ms, table);
   }
   std::vector<const Table*> stale;
   for (const auto& [at_ms, table] : by_age) stale.push_back(table);
@@ -192,7 +194,7 @@ void ValueStore::load() {
             {column.at("column"), column.at("values"), column.at("complete")});
       }
       readings_[table.at("name")] = {values, table.at("columns"), table.at("data_version"),
-                                     table.at("at_ms"), table.at("cost_ms")};
+                                     table.at("at_ms")};
     }
   } catch (const Json::exception&) {
     readings_.clear();  // a damaged cache is read again
@@ -210,7 +212,7 @@ Status ValueStore::save() const {
                       {"columns", reading.columns},
                       {"data_version", reading.data_version},
                       {"at_ms", reading.at_ms},
-                      {"cost_ms", reading.cost_ms},
+
                       {"rows", reading.values->rows},
                       {"values", std::move(columns)}});
   }

@@ -35,7 +35,6 @@ class ValueStore {
     std::string columns;       // a hash of the names of the visible ones
     std::string data_version;  // of the database when it was read
     std::int64_t at_ms = 0;    // since 1970
-    std::int64_t cost_ms = 0;
   };
 
   bool forget_what_changed_shape();

@@ -1,8 +1,12 @@
 #include "search/vector_index.hpp"
 
+#include <array>
 #include <charconv>
 #include <limits>
+#include <numeric>
 
+// hnswlib's own vector code reads past the end of a list of links when it prefetches.
+#define NO_MANUAL_VECTORIZATION
 #include <fmt/format.h>
 #include <hnswlib/hnswlib.h>
 
@@ -33,6 +37,28 @@ std::vector<fs::path> saved_files(const fs::path& folder) {
   return files;
 }
 
+#ifdef __x86_64__
+[[gnu::target_clones("avx512f", "avx2", "default")]]
+#endif
+float cosine_distance(const void* left, const void* right, const void* dimensions) {
+  const auto* a = static_cast<const float*>(left);
+  const auto* b = static_cast<const float*>(right);
+  const std::size_t size = *static_cast<const std::size_t*>(dimensions);
+  // Separate sums are what lets the compiler use vector instructions.
+  std::array<float, 16> sums{};
+  std::size_t i = 0;
+  for (; i + sums.size() <= size; i += sums.size()) {
+    for (std::size_t lane = 0; lane < sums.size(); ++lane) sums[lane] += a[i + lane] * b[i + lane];
+  }
+  for (; i < size; ++i) sums[0] += a[i] * b[i];
+  return 1 - std::reduce(sums.begin(), sums.end());
+}
+
+struct CosineSpace : hnswlib::InnerProductSpace {
+  using InnerProductSpace::InnerProductSpace;
+  hnswlib::DISTFUNC<float> get_dist_func() override { return cosine_distance; }
+};
+
 struct KeyFilter : hnswlib::BaseFilterFunctor {
   explicit KeyFilter(const VectorIndex::Filter& filter) : passes(filter) {}
   bool operator()(hnswlib::labeltype key) override { return passes(key); }
@@ -53,7 +79,7 @@ struct VectorIndex::Graph {
   }
 
   std::size_t dimensions;
-  hnswlib::InnerProductSpace space;
+  CosineSpace space;
   hnswlib::HierarchicalNSW<float> hnsw;
 };
 
