@@ -17,6 +17,7 @@ namespace {
 constexpr std::size_t most_phrase_words = 16;
 constexpr std::size_t most_values_a_word = 300;  // a commoner word points to no value in particular
 constexpr std::size_t most_matches_a_phrase = 4;
+constexpr std::size_t most_code_bytes = 3;  // so short a value is matched exactly or not at all
 constexpr float typo_credit = 0.8F;
 constexpr float part_credit = 0.9F;
 constexpr float least_score = 0.33F;
@@ -203,7 +204,7 @@ class ValueIndex::Search {
   // The codes 'IN', 'NO' and 'NAM' are not meant by the words "in", "no" and "name".
   static bool is_telling(std::span<const Asked> run, std::string_view value) {
     const Asked& first = run.front();
-    if (run.size() == 1 && value.size() <= 3) {
+    if (run.size() == 1 && value.size() <= most_code_bytes) {
       return first.is_topical && first.text.size() > 1 && first.text == fold_for_search(value);
     }
     return std::ranges::any_of(run, [](const Asked& asked) { return !is_filler(asked.text); });
@@ -231,6 +232,7 @@ class ValueIndex::Search {
       const std::vector<ValueId>& holders = index_.holders_[word];
       if (holders.size() > most_values_a_word) continue;
       for (const ValueId id : holders) {
+        if (index_.values_[id].text->size() <= most_code_bytes) continue;
         const std::span<const WordId> words = index_.words_of(index_.values_[id]);
         record(id, align(at, words,
                          static_cast<std::size_t>(std::ranges::find(words, word) - words.begin())));
