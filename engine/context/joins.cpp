@@ -13,11 +13,7 @@ namespace {
 using Origin = Join::Origin;
 
 // Equal for customer_id, CustomerID and customers_id.
-std::string key_of(std::string_view name) {
-  std::string key;
-  for (std::string& word : split_words(name)) key += stem(std::move(word));
-  return key;
-}
+std::string key_of(std::string_view name) { return join(stems_of(name), ""); }
 
 // Any table may have a number or a code, but an id is some one table's.
 bool is_id(std::string_view word, std::string_view table_key) {

@@ -53,9 +53,7 @@ bool shows_a_format(const std::string& value) {
 
 // Each of its values is unique, yet they are an enumeration: that of the columns that refer to it.
 bool is_look_up_table(const KnownTable& table) {
-  std::vector<std::string> words = split_words(table.name);
-  for (std::string& word : words) word = stem(std::move(word));
-  return table.columns.size() <= 3 && has_any(words,
+  return table.columns.size() <= 3 && has_any(stems_of(table.name),
                                               "typ|status|stat|categori|kind|class|level|tier|"
                                               "prioriti|gender|currenci|region|ref|lookup");
 }

@@ -14,9 +14,8 @@ namespace {
 
 // As a whole word, or at the end of a glued name ("userpassword").
 bool is_named_like(std::string_view name, std::string_view parts) {
-  std::vector<std::string> words = split_words(name);
-  const std::string glued = join(words, "");
-  for (std::string& word : words) word = stem(std::move(word));
+  const std::vector<std::string> words = stems_of(name);
+  const std::string glued = join(split_words(name), "");
   return std::ranges::any_of(split(parts, ' '), [&](std::string_view part) {
     return std::ranges::count(words, stem(std::string(part))) > 0 ||
            (part.size() > 3 && glued.ends_with(part));

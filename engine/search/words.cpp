@@ -123,6 +123,12 @@ std::string stem(std::string word) {
   return word;
 }
 
+std::vector<std::string> stems_of(std::string_view text) {
+  std::vector<std::string> words = split_words(text);
+  for (std::string& word : words) word = stem(std::move(word));
+  return words;
+}
+
 std::vector<std::string> search_terms(std::string_view text) {
   std::vector<std::string> terms;
   std::string last;

@@ -18,6 +18,9 @@ namespace sqlore {
 // Equal for most inflections of one English word. Other words are unchanged.
 [[nodiscard]] std::string stem(std::string word);
 
+// The stem of each of split_words, filler included.
+[[nodiscard]] std::vector<std::string> stems_of(std::string_view text);
+
 // What keyword search compares: the stems of the words that are not filler and, in scripts
 // written without spaces, each pair of neighbouring characters too.
 [[nodiscard]] std::vector<std::string> search_terms(std::string_view text);
